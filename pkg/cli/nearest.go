@@ -1,0 +1,41 @@
+package cli
+
+import "strings"
+
+// nearest gives the choice that word is most likely a slip for, or "".
+func nearest(word string, choices []string) string {
+	word = strings.ToLower(word)
+	best, bestDistance := "", min(len(word)/2, 2)+1
+	for _, choice := range choices {
+		distance := editDistance(word, choice)
+		if len(word) >= 3 && strings.HasPrefix(choice, word) {
+			distance = min(distance, 1)
+		}
+		if distance < bestDistance {
+			best, bestDistance = choice, distance
+		}
+	}
+	return best
+}
+
+// editDistance counts insertions, deletions, changes and swaps of neighbours.
+func editDistance(a, b string) int {
+	var beforeLast, last []int
+	for i := range len(a) + 1 {
+		row := make([]int, len(b)+1)
+		for j := range row {
+			switch {
+			case i == 0 || j == 0:
+				row[j] = i + j
+			case a[i-1] == b[j-1]:
+				row[j] = last[j-1]
+			case i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]:
+				row[j] = 1 + min(last[j], row[j-1], beforeLast[j-2])
+			default:
+				row[j] = 1 + min(last[j], row[j-1], last[j-1])
+			}
+		}
+		beforeLast, last = last, row
+	}
+	return last[len(b)]
+}
