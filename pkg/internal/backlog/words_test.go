@@ -1,0 +1,64 @@
+package backlog
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestMentionsAreOnlyThoseInProse(t *testing.T) {
+	text := Text{ID: 9, Subject: "after #1", Detail: "#2, (#3) **#4** #1 #9 `#5` a#6 &#35; #7a [x](u#8) https://x/#10\n\n```\n#11\n```\n- #12"}
+	if got := text.Mentions(); !slices.Equal(got, []int{1, 2, 3, 4, 12}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestNamesFindsFilesAndDirectories(t *testing.T) {
+	text := Text{Subject: "mend @src/a.go.", Detail: "see (@docs/), `@b.go:12` and me@c.go"}
+	got := text.Names([]string{"src/a.go", "src/a.gox", "docs/x/y.md", "docs2/z", "b.go", "c.go"})
+	if !slices.Equal(got, []string{"src/a.go", "docs/x/y.md", "b.go"}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestTaskName(t *testing.T) {
+	for subject, want := range map[string]string{
+		"Don't retry the Café upload!": "dont-retry-the-cafe-upload",
+		"--../x.lock":                  "x-lock",
+		"修复":                           "todo-7",
+		strings.Repeat("a", 99):        strings.Repeat("a", 40),
+		strings.Repeat("abcdefgh ", 9): "abcdefgh-abcdefgh-abcdefgh-abcdefgh",
+	} {
+		if got := (&Text{ID: 7, Subject: subject}).TaskName(); got != want {
+			t.Errorf("%q: got %q, want %q", subject, got, want)
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	for subject, fits := range map[string]bool{
+		"": false, " \t": false, "a\nb": false, "a\rb": false, "a\r\n": true,
+		strings.Repeat("é", MaxSubject): true, strings.Repeat("e", MaxSubject+1): false,
+	} {
+		if _, err := Subject(subject); (err == nil) != fits {
+			t.Errorf("subject %.20q: %v", subject, err)
+		}
+	}
+	for size, fits := range map[int]bool{MaxDetail: true, MaxDetail + 1: false} {
+		if _, err := Detail(strings.Repeat("x", size)); (err == nil) != fits {
+			t.Errorf("detail of %d bytes: %v", size, err)
+		}
+	}
+}
+
+func TestAnAttachmentStaysInItsFolder(t *testing.T) {
+	taken := []File{{Name: "a.png"}, {Name: "a-2.png"}}
+	for given, want := range map[string]string{
+		"../../x": "x", `..\..\x`: "x", "/etc/x": "x", "A.png": "A-3.png", "a\nb": "a_b",
+		"": "", "..": "", "x/..": "", "/": "", strings.Repeat("x", 201): "",
+	} {
+		if got, err := FileName(given, taken); got != want || (err != nil) != (want == "") {
+			t.Errorf("%q: got %q, %v", given, got, err)
+		}
+	}
+}
