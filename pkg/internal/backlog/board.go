@@ -168,3 +168,24 @@ func IDs(todos []*Todo) []int {
 	}
 	return ids
 }
+
+// Check says why a stored board cannot be used, if it cannot.
+func (b *Board) Check() error {
+	if slices.Contains(b.Todos, nil) {
+		return problem(Invalid, "it holds an empty todo")
+	}
+	lanes := map[int]bool{0: true}
+	for _, lane := range b.Lanes {
+		lanes[lane.ID] = true
+	}
+	byID := b.ByID()
+	for _, t := range b.Todos {
+		if t.ID < 1 || t.ID > b.LastTodo || byID[t.ID] != t {
+			return problem(Invalid, "todo %d is there twice, or was never given out", t.ID)
+		}
+		if !lanes[t.Lane] || slices.ContainsFunc(t.BlockedBy, func(id int) bool { return byID[id] == nil }) {
+			return problem(Invalid, "todo %d refers to a lane or a todo that is not there", t.ID)
+		}
+	}
+	return nil
+}

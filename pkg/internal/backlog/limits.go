@@ -56,7 +56,6 @@ func CheckAttachment(name string, size int64) error {
 
 // FileName is the name under which to store an attachment: the last element
 // of the name given, so that it stays in its folder, and numbered if taken.
-// Names are compared as the least exacting file system would.
 func FileName(given string, taken []File) (string, error) {
 	name := baseName(given)
 	if namesFolder(name) {
@@ -67,12 +66,15 @@ func FileName(given string, taken []File) (string, error) {
 	}
 	extension := path.Ext(name)
 	stem := strings.TrimSuffix(name, extension)
-	isTaken := func(f File) bool { return strings.EqualFold(norm.NFC.String(f.Name), norm.NFC.String(name)) }
+	isTaken := func(f File) bool { return SameFileName(f.Name, name) }
 	for n := 2; slices.ContainsFunc(taken, isTaken); n++ {
 		name = fmt.Sprintf("%s-%d%s", stem, n, extension)
 	}
 	return name, nil
 }
+
+// SameFileName compares names as the least exacting file system would.
+func SameFileName(a, b string) bool { return strings.EqualFold(norm.NFC.String(a), norm.NFC.String(b)) }
 
 func namesFolder(name string) bool { return name == "." || name == ".." || name == "/" }
 
