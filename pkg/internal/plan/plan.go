@@ -1,5 +1,5 @@
 // Package plan reads, checks and edits ARBOR.md, the notes that an agent keeps
-// at the root of its worktree. It works on bytes and touches no file.
+// at the root of its worktree. It works on bytes; only Rewrite touches a file.
 //
 // A missed open question is an unapproved landing, so wherever markdown can be
 // read two ways, the reading that leaves a question open wins.
