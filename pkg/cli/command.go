@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"git-arbor/pkg/internal/arbor"
+	"git-arbor/pkg/internal/spelling"
 )
 
 // An action is a struct whose go-flags tags declare a command's flags and
@@ -139,7 +140,7 @@ func unknownCommand(family, word string) error {
 	if strings.HasPrefix(word, "-") {
 		return arbor.Refuse(arbor.Usage, "expected a command before the flag %s", word).Next(help)
 	}
-	if guess := nearest(word, commandWords(family)); guess != "" {
+	if guess := spelling.Nearest(word, commandWords(family)); guess != "" {
 		return arbor.Refuse(arbor.Usage, "unknown command %q; did you mean %q?", within(word), within(guess)).Next(help)
 	}
 	return arbor.Refuse(arbor.Usage, "unknown command %q", within(word)).Next(help)

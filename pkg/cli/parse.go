@@ -10,6 +10,7 @@ import (
 	"github.com/jessevdk/go-flags"
 
 	"git-arbor/pkg/internal/arbor"
+	"git-arbor/pkg/internal/spelling"
 )
 
 // A grammar is go-flags' model of one command. Parsing, help, man pages and
@@ -153,7 +154,7 @@ func (g *grammar) unknownFlag(word string) error {
 	for _, option := range g.options() {
 		names = append(names, option.LongName)
 	}
-	if guess := nearest(strings.TrimLeft(word, "-"), names); guess != "" {
+	if guess := spelling.Nearest(strings.TrimLeft(word, "-"), names); guess != "" {
 		return fmt.Errorf("unknown flag %s; did you mean --%s?", word, guess)
 	}
 	return fmt.Errorf("unknown flag %s", word)

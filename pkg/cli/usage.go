@@ -6,11 +6,14 @@ import (
 	"github.com/jessevdk/go-flags"
 )
 
-const tagline = "Many agents, one repository: a worktree each, landed on trunk through a gate"
+const (
+	tagline      = "Many agents, one repository: a worktree each, landed on trunk through a gate"
+	mainSynopsis = "git arbor <command> [<args>] [--json]"
+)
 
 // writeOverview fits a screen: only the everyday commands get a line each.
 func writeOverview(out *printer) {
-	out.line("usage: git arbor <command> [<args>] [--json]")
+	out.line("usage: %s", mainSynopsis)
 	out.line("%s.", tagline)
 	out.line("")
 	var everyday, others [][]any
@@ -32,7 +35,7 @@ func writeOverview(out *printer) {
 	out.line("")
 	out.table(nil, others)
 	out.line("")
-	out.line("More: git arbor help <command> | config | --all")
+	out.line("More: git arbor help <command>, help --all, help arbor, help config")
 }
 
 func commandsIn(g group) []*command {
@@ -102,11 +105,7 @@ type entry struct{ name, meaning string }
 
 // entries explains each word that may follow the command.
 func (g *grammar) entries() []entry {
-	var entries []entry
-	for _, sub := range commandsOf(g.cmd.name) {
-		_, word := sub.split()
-		entries = append(entries, entry{word, sub.summary})
-	}
+	entries := subcommandEntries(g.cmd.name)
 	for _, arg := range g.arguments() {
 		if arg.description != "" {
 			entries = append(entries, entry{arg.placeholder(), arg.description})

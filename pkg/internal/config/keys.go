@@ -2,7 +2,8 @@ package config
 
 import (
 	"fmt"
-	"strings"
+
+	"git-arbor/pkg/internal/spelling"
 )
 
 // Key describes one configuration key, for Load and for the manual.
@@ -134,35 +135,12 @@ func findKey(matches func(name string) bool) (Key, bool) {
 // unknownKey words the refusal of a key. The prefix is the section that the
 // source puts before every name.
 func unknownKey(prefix, name string) error {
-	nearest, least := "", 0
-	for _, key := range Keys {
-		distance := editDistance(strings.ToLower(name), strings.ToLower(key.Name))
-		if nearest == "" || distance < least {
-			nearest, least = key.Name, distance
-		}
+	names := make([]string, len(Keys))
+	for i, key := range Keys {
+		names[i] = key.Name
 	}
-	if least > len(nearest)/2 {
-		return fmt.Errorf("unknown key %q; git arbor help config lists the keys", prefix+name)
+	if nearest := spelling.Nearest(name, names); nearest != "" {
+		return fmt.Errorf("unknown key %q; did you mean %s?", prefix+name, prefix+nearest)
 	}
-	return fmt.Errorf("unknown key %q; did you mean %s?", prefix+name, prefix+nearest)
-}
-
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range len(b) {
-			substitute := diagonal
-			if a[i] != b[j] {
-				substitute++
-			}
-			diagonal = row[j+1]
-			row[j+1] = min(substitute, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
+	return fmt.Errorf("unknown key %q; git arbor help config lists the keys", prefix+name)
 }

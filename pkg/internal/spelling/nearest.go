@@ -1,14 +1,15 @@
-package cli
+// Package spelling guesses what a mistyped command, flag or key was meant to be.
+package spelling
 
 import "strings"
 
-// nearest gives the choice that word is most likely a slip for, or "".
-func nearest(word string, choices []string) string {
+// Nearest gives the choice that word is most likely a slip for, or "".
+func Nearest(word string, choices []string) string {
 	word = strings.ToLower(word)
-	best, bestDistance := "", min(len(word)/2, 2)+1
+	best, bestDistance := "", min(len(word)/2, 2+len(word)/8)+1
 	for _, choice := range choices {
-		distance := editDistance(word, choice)
-		if len(word) >= 3 && strings.HasPrefix(choice, word) {
+		distance := editDistance(word, strings.ToLower(choice))
+		if len(word) >= 3 && strings.HasPrefix(strings.ToLower(choice), word) {
 			distance = min(distance, 1)
 		}
 		if distance < bestDistance {
