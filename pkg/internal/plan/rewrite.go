@@ -34,7 +34,9 @@ func Rewrite(path string, edit func(src []byte) ([]byte, error)) error {
 	if !awaitWriters(path) {
 		return errBusy
 	}
-	var replaced, displaced, written, editedFrom, editedTo []byte
+	// Of the last swap: what it was to replace, what it did, and what it put there, with and without the edit.
+	var replaced, displaced, written, unedited []byte
+	var editedFrom, editedTo []byte
 	for range mostRounds {
 		current, err := readWhole(path)
 		if err != nil {
@@ -42,10 +44,12 @@ func Rewrite(path string, edit func(src []byte) ([]byte, error)) error {
 		}
 		next := current
 		if !bytes.Equal(displaced, replaced) {
-			if next = displaced; !bytes.Equal(current, written) {
-				next = mergeLines(replaced, displaced, current)
+			if bytes.Equal(current, written) {
+				next = unedited // editing afresh beats merging, should both have changed one line
 			}
+			next = mergeLines(replaced, displaced, next)
 		}
+		unedited = next
 		if editedTo == nil || !hasNewLines(next, editedFrom, editedTo) {
 			edited, err := edit(next)
 			switch {
@@ -70,7 +74,11 @@ func Rewrite(path string, edit func(src []byte) ([]byte, error)) error {
 			return err
 		}
 	}
-	return errBusy
+	if bytes.Equal(displaced, replaced) {
+		return errBusy
+	}
+	aside := path + ".displaced"
+	return errors.Join(fmt.Errorf("%w. One of its saves is in %s", errBusy, aside), os.WriteFile(aside, displaced, 0o600))
 }
 
 func readWhole(path string) ([]byte, error) {
@@ -115,7 +123,15 @@ func swap(path string, content []byte) (displaced []byte, err error) {
 	}
 	defer os.RemoveAll(dir)
 	fresh, old := filepath.Join(dir, "new"), filepath.Join(dir, "old")
-	if err := writeLike(fresh, path, content); err != nil {
+	file, err := os.Create(fresh)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := os.Stat(path); err == nil {
+		_ = file.Chmod(info.Mode().Perm()) // not every file system has modes
+	}
+	_, err = file.Write(content)
+	if err := errors.Join(err, file.Close()); err != nil {
 		return nil, err
 	}
 	if exchange(fresh, path) == nil {
@@ -127,20 +143,11 @@ func swap(path string, content []byte) (displaced []byte, err error) {
 			return nil, err
 		}
 	}
+	// Syncing before the swap would leave far more time for a save to come between.
+	if file, err := os.Open(path); err == nil {
+		_, _ = file.Sync(), file.Close()
+	}
 	time.Sleep(settleTime)
 	awaitWriters(old)
 	return readWhole(old)
-}
-
-// writeLike writes a new file, durably, with the permissions of model if that exists.
-func writeLike(path, model string, content []byte) error {
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	if info, err := os.Stat(model); err == nil {
-		_ = file.Chmod(info.Mode().Perm()) // not every file system has modes
-	}
-	_, err = file.Write(content)
-	return errors.Join(err, file.Sync(), file.Close())
 }
