@@ -204,4 +204,3 @@ func loginHints(methods []acp.AuthMethod) (hints []string) {
 	}
 	return hints
 }
-

@@ -39,6 +39,7 @@ type wire struct {
 	strays      int
 	firstStray  string
 	spoke       bool // it has sent valid JSON-RPC
+	responded   bool // and we have asked nothing since
 	sentError   bool
 	writeFailed bool
 	said        []byte
@@ -53,7 +54,7 @@ func (w *wire) Write(message []byte) (int, error) {
 	n, err := w.toAgent.Write(message)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.unanswered = max(0, w.unanswered-1)
+	w.unanswered, w.responded = max(0, w.unanswered-1), false
 	w.writeFailed = w.writeFailed || err != nil
 	return n, err
 }
@@ -63,6 +64,10 @@ func (w *wire) Read(p []byte) (int, error) {
 		if !w.lines.Scan() {
 			if errors.Is(w.lines.Err(), bufio.ErrTooLong) {
 				w.abort(fault(Flood, "printed a line of more than %d MB, and was stopped", maxLine>>20))
+			}
+			if w.hearing().responded {
+				// The connection drops a response that comes together with the end.
+				time.Sleep(grace / 4)
 			}
 			return 0, io.EOF
 		}
@@ -94,6 +99,7 @@ func (w *wire) sift(line []byte) bool {
 	w.heard, w.spoke = time.Now(), true
 	switch {
 	case message.Method == "":
+		w.responded = true
 		w.sentError = w.sentError || message.Error != nil
 		return true
 	case message.ID != nil:
@@ -149,9 +155,9 @@ func (w *wire) touch() {
 
 // hearing is what the wire knows of the agent's conduct.
 type hearing struct {
-	silent                        time.Duration
-	stray, lastWords              string
-	spoke, sentError, writeFailed bool
+	silent                                   time.Duration
+	stray, lastWords                         string
+	spoke, responded, sentError, writeFailed bool
 }
 
 func (w *wire) hearing() hearing {
@@ -159,6 +165,6 @@ func (w *wire) hearing() hearing {
 	defer w.mu.Unlock()
 	return hearing{
 		silent: time.Since(w.heard), stray: w.firstStray, lastWords: string(bytes.ToValidUTF8(bytes.TrimSpace(w.said), nil)),
-		spoke: w.spoke, sentError: w.sentError, writeFailed: w.writeFailed,
+		spoke: w.spoke, responded: w.responded, sentError: w.sentError, writeFailed: w.writeFailed,
 	}
 }
