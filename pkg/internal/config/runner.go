@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 )
 
 // Runner holds the tables that `git arbor run` reads. Only arbor.toml sets them.
@@ -17,7 +18,22 @@ type Runner struct {
 
 // Agent is a program that speaks ACP on its standard input and output.
 type Agent struct {
-	Command []string `toml:"command"`
+	Command       []string `toml:"command"`
+	TimeoutMs     *uint32  `toml:"timeoutMs"`
+	IdleTimeoutMs *uint32  `toml:"idleTimeoutMs"`
+}
+
+// Timeout is how long one run of the agent may last; 0 is no limit.
+func (a Agent) Timeout() time.Duration { return millisecondsOr(a.TimeoutMs, time.Hour) }
+
+// IdleTimeout is how long the agent may say nothing; 0 is no limit.
+func (a Agent) IdleTimeout() time.Duration { return millisecondsOr(a.IdleTimeoutMs, 15*time.Minute) }
+
+func millisecondsOr(set *uint32, unset time.Duration) time.Duration {
+	if set == nil {
+		return unset
+	}
+	return time.Duration(*set) * time.Millisecond
 }
 
 // Stage is one step of a task's way to landing.

@@ -108,7 +108,9 @@ func (s *State) apply(m Message) {
 	case Decision:
 		s.decided(m)
 	case Request:
-		s.Request, s.Next = m, StepConsult
+		if s.rules.Product { // otherwise it has been turned off since
+			s.Request, s.Next = m, StepConsult
+		}
 	case Split:
 		s.Visits++
 		s.Next = AwaitChildren
@@ -118,12 +120,11 @@ func (s *State) apply(m Message) {
 		s.hearChildren()
 	case Setback:
 		s.Setbacks++
-		s.reconsider()
+		s.detour()
 	case Delivery:
 		s.Next = AwaitDelivery
 		if m.Result != ResultOpen || s.unheard {
-			s.Visits++
-			s.reconsider()
+			s.detour()
 		}
 	case Finished:
 		s.Finish, s.Next = m, StepClose
@@ -146,7 +147,7 @@ func (s *State) applyPersonal(m Message) {
 		s.unheard, s.Visits, s.Setbacks = true, 0, 0
 		if s.Next == AwaitPerson {
 			s.Next = StepResume
-		} else if s.Next == AwaitDelivery {
+		} else if s.Next == AwaitDelivery || s.landing() {
 			s.reconsider()
 		}
 	case Approval:
@@ -160,6 +161,10 @@ func (s *State) applyPersonal(m Message) {
 
 func (s *State) escalate(m Message) {
 	s.after, s.Escalation, s.Next = s.Next, m, StepPark
+}
+
+func (s *State) landing() bool {
+	return s.Next == StepMerge || s.Next == StepDeliver || s.Next == StepDone
 }
 
 // resume goes back to what was cut short, except that a person's words are
@@ -251,28 +256,25 @@ func (s *State) decided(m Message) {
 		}
 		s.escalate(m)
 	case ActAskProduct:
-		s.request(ActAnswer, m.Text)
+		if s.rules.Product {
+			s.request(ActAnswer, m.Text)
+		}
 	case ActBrief:
 		s.briefed = true
 		s.begin()
 	case ActAccept:
 		s.land()
-	case ActAnswer:
-		s.Visits++
-		s.reconsider()
-	case ActReject:
-		s.Visits += s.rejectionCost()
-		s.reconsider()
+	case ActAnswer, ActReject:
+		s.detour()
 	}
 }
 
-// rejectionCost makes two orchestrators that only contradict each other use
-// up visits too. Without a task orchestrator the next hand-off counts.
-func (s *State) rejectionCost() int {
-	if s.rules.Orchestrator {
-		return 1
+// detour counts a return to the orchestrator as a visit, so that one which
+// never routes to a stage still cannot go round for ever.
+func (s *State) detour() {
+	if s.reconsider(); s.Next == StepDecide {
+		s.Visits++
 	}
-	return 0
 }
 
 func (s *State) complete(ending Message) {
