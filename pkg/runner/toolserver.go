@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"io"
 	"net"
 	"os"
 	"path/filepath"
@@ -17,24 +16,13 @@ import (
 // maxToolCalls bounds what one run can write to a thread or the backlog.
 const maxToolCalls = 200
 
-var schemas = sync.OnceValue(mcp.NewSchemaCache)
+// The tools that end a run.
+const (
+	handoffTool = "handoff"
+	decideTool  = "decide"
+)
 
-// ServeTools is the stdio MCP server that an agent is handed. It only carries
-// bytes to and from its run's socket, so the tools go when the run does.
-func ServeTools(ctx context.Context, run string, in io.Reader, out io.Writer) error {
-	conn, err := new(net.Dialer).DialContext(ctx, "unix", run)
-	if err != nil {
-		return arbor.Refuse(arbor.NotFound, "the run that these tools belong to has ended: %v", err)
-	}
-	defer conn.Close()
-	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	go func() {
-		_, _ = io.Copy(conn, in)
-		_ = conn.Close()
-	}()
-	_, _ = io.Copy(out, conn) // whichever side hangs up, that is the end
-	return ctx.Err()
-}
+var schemas = sync.OnceValue(mcp.NewSchemaCache)
 
 // socketDir is named after the run, so that a restart finds what a kill left.
 func socketDir(run string) string {
@@ -46,7 +34,8 @@ func socketDir(run string) string {
 	return filepath.Join(base, "git-arbor-"+run)
 }
 
-// toolServer holds one run's tools.
+// toolServer holds one run's tools. The stdio server that the agent is handed
+// only carries bytes to its socket, so the tools go when the run does.
 type toolServer struct {
 	*mcp.Server
 	socket string

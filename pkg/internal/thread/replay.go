@@ -57,6 +57,7 @@ type State struct {
 
 	rules   Rules
 	briefed bool
+	reply   string
 	unheard bool // a person has said something that no run has been told
 	ran     bool // a stage has handed off
 	after   Step // what an escalation cut short
@@ -144,7 +145,7 @@ func (s *State) applyPersonal(m Message) {
 			s.Next = StepResume
 		}
 	case Reply:
-		s.unheard, s.Visits, s.Setbacks = true, 0, 0
+		s.reply, s.unheard, s.Visits, s.Setbacks = m.Text, true, 0, 0
 		if s.Next == AwaitPerson {
 			s.Next = StepResume
 		} else if s.Next == AwaitDelivery || s.landing() {
@@ -179,6 +180,10 @@ func (s *State) resume() {
 	case StepWork:
 		if !slices.Contains(s.rules.Stages, s.Stage) {
 			s.Stage = s.firstStage()
+		}
+	case StepConsult:
+		if s.unheard {
+			s.request(s.Request.Action, s.Request.Text+"\n\nA person has replied: "+s.reply)
 		}
 	case AwaitChildren:
 		s.hearChildren()
@@ -251,9 +256,6 @@ func (s *State) decided(m Message) {
 	case ActMerge, ActAwaitPR, ActDone:
 		s.complete(m)
 	case ActEscalate:
-		if s.Next == StepConsult {
-			s.Next = StepRequest // the person's reply goes into a fresh request
-		}
 		s.escalate(m)
 	case ActAskProduct:
 		if s.rules.Product {
