@@ -142,5 +142,5 @@ func unknownKey(prefix, name string) error {
 	if nearest := spelling.Nearest(name, names); nearest != "" {
 		return fmt.Errorf("unknown key %q; did you mean %s?", prefix+name, prefix+nearest)
 	}
-	return fmt.Errorf("unknown key %q; git arbor help config lists the keys", prefix+name)
+	return fmt.Errorf("unknown key %.80q; git arbor help config lists the keys", prefix+name)
 }
