@@ -2,10 +2,14 @@ package git
 
 import (
 	"context"
-	"fmt"
 	"io"
+	"os"
+	"slices"
 	"strconv"
 	"strings"
+	"syscall"
+
+	"git-arbor/pkg/internal/proc"
 )
 
 // RawDiff lists the files that differ between two commits or trees, renames
@@ -42,9 +46,28 @@ func (r *Repo) BlobSizes(ctx context.Context, ids ...string) ([]int, error) {
 	return sizes, err
 }
 
-// ShowDiff writes a span as a patch that git apply accepts, or as a summary.
+// ShowDiff writes a span as a patch or as a summary, whatever the user's settings.
 func (r *Repo) ShowDiff(ctx context.Context, out io.Writer, span Span, stat bool) error {
-	return r.stream(ctx, out, "diff-tree", "-r", "-M", "-l1000", "--ignore-submodules=none", diffForm(stat), span.From, span.To, "--")
+	return readerMayLeave(r.stream(ctx, out, "diff-tree", "-r", "-M", "-l1000", "--ignore-submodules=none", diffForm(stat), span.From, span.To, "--"))
+}
+
+// PageDiff shows a span on the user's terminal with git diff itself, so that
+// their pager, colours and diff settings apply.
+func (r *Repo) PageDiff(ctx context.Context, span Span, stat bool) error {
+	args := []string{"diff", "-M", "--no-relative", diffForm(stat), span.From, span.To, "--"}
+	if os.Getenv("NO_COLOR") != "" {
+		args = slices.Insert(args, 1, "--no-color")
+	}
+	code, err := proc.Foreground(ctx, r.readCommand(args))
+	return readerMayLeave(failure(args, proc.Result{Code: code}, err))
+}
+
+// readerMayLeave forgives git for a reader, a pager or head, that stopped before the end.
+func readerMayLeave(err error) error {
+	if exited(err, 128+int(syscall.SIGPIPE)) {
+		return nil
+	}
+	return err
 }
 
 func diffForm(stat bool) string {
@@ -97,7 +120,7 @@ func (r *Repo) Author(ctx context.Context) string {
 	}
 	ident, _ := place.line(ctx, "var", "GIT_AUTHOR_IDENT")
 	if who, _, found := strings.Cut(ident, ">"); found {
-		return fmt.Sprint(who, ">")
+		return who + ">"
 	}
 	return ""
 }

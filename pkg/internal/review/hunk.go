@@ -120,11 +120,15 @@ func parseHunk(header string, rest *string) (Hunk, error) {
 	return hunk, nil
 }
 
+// IsBinary applies git's own test: a zero byte near the start.
+func IsBinary[Content string | []byte](content Content) bool {
+	return strings.Contains(string(content[:min(len(content), 8000)]), "\x00")
+}
+
 // WholeFile is the diff of a file that exists on one side only: all of its
 // lines are of one kind, AddedLine or RemovedLine.
 func WholeFile(content string, kind Kind) ([]Hunk, error) {
-	// Git's own test for binary content.
-	if strings.Contains(content[:min(len(content), 8000)], "\x00") {
+	if IsBinary(content) {
 		return nil, ErrBinary
 	}
 	if content == "" {

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"errors"
 	"slices"
 	"time"
 )
@@ -47,6 +48,9 @@ type PlacedNote struct {
 	Resolved     bool   `json:"resolved"`
 }
 
+// ErrCommitGone is a History's answer about a commit that git no longer has.
+var ErrCommitGone = errors.New("the commit is gone")
+
 // History tells how earlier commits differ from the one that notes are placed on.
 type History struct {
 	ChangesSince func(commit string) ([]Change, error)
@@ -61,7 +65,7 @@ func Place(notes []Note, history History) ([]PlacedNote, error) {
 	placed := make([]PlacedNote, len(notes))
 	for i, note := range notes {
 		path, line, err := follow.anchor(note.Anchor)
-		if err != nil {
+		if err != nil && !errors.Is(err, ErrCommitGone) && !errors.Is(err, ErrBinary) {
 			return nil, err
 		}
 		placed[i] = PlacedNote{note, note.Path, note.Line, line == 0, note.Resolution != nil}

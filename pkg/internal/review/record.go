@@ -73,3 +73,25 @@ func (r *Record) Note(id int) *Note {
 	}
 	return &r.Notes[id-1]
 }
+
+// NoteEvents counts notes, replies and resolutions.
+func (r *Record) NoteEvents() int {
+	events := len(r.Notes)
+	for _, note := range r.Notes {
+		if events += len(note.Replies); note.Resolution != nil {
+			events++
+		}
+	}
+	return events
+}
+
+// Commits lists the commits that the record needs git to keep.
+func (r *Record) Commits() (commits []string) {
+	if r.Approval != nil {
+		commits = append(commits, r.Approval.Commit)
+	}
+	for _, note := range r.Notes {
+		commits = append(commits, note.Commit)
+	}
+	return commits
+}
