@@ -3,6 +3,7 @@ package arbor
 import (
 	"context"
 	"fmt"
+	"sync"
 )
 
 // Progress is news from a verb that is still running. A step replaces the one
@@ -16,7 +17,12 @@ type progressKey struct{}
 
 // WithProgress has verbs called with the returned context report to report.
 func WithProgress(ctx context.Context, report func(Progress)) context.Context {
-	return context.WithValue(ctx, progressKey{}, report)
+	var one sync.Mutex // a gate reports from beside its merge
+	return context.WithValue(ctx, progressKey{}, func(p Progress) {
+		one.Lock()
+		defer one.Unlock()
+		report(p)
+	})
 }
 
 func step(ctx context.Context, format string, args ...any) {

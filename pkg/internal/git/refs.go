@@ -144,3 +144,8 @@ func (r *Repo) Reflog(ctx context.Context, ref string) ([]ReflogEntry, error) {
 	}
 	return entries, err
 }
+
+// IsRebaseOnto reports whether the entry is the end of a rebase onto commit.
+func (e ReflogEntry) IsRebaseOnto(commit string) bool {
+	return strings.Contains(e.Why, "finish") && strings.HasSuffix(e.Why, " onto "+commit)
+}

@@ -32,10 +32,21 @@ func exited(err error, code int) bool {
 }
 
 // IsLocked reports whether git failed because another process holds one of its lock files.
-func IsLocked(err error) bool {
+func IsLocked(err error) bool { return said(err, ".lock': File exists", "cannot lock references") }
+
+// IsTorn reports whether git may have failed partway through writing files: it
+// ran, and did not say that it found something in its way before it began.
+func IsTorn(err error) bool {
+	var failure *Error
+	return errors.As(err, &failure) && !said(err, "index.lock': File exists", "would be overwritten", "would be removed",
+		"would lose untracked", "not uptodate", "cannot rebase:", "Not possible to fast-forward", "unmerged files", "not concluded")
+}
+
+// said is the one place that reads git's messages. Steady keeps them in English.
+func said(err error, phrases ...string) bool {
 	var failure *Error
 	return errors.As(err, &failure) &&
-		(strings.Contains(failure.Stderr, ".lock': File exists") || strings.Contains(failure.Stderr, "cannot lock references"))
+		slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(failure.Stderr, phrase) })
 }
 
 // steady makes git behave the same whatever the user's environment says.
@@ -157,7 +168,10 @@ func failure(args []string, result proc.Result, err error) error {
 	}
 	const most = 4000
 	stderr := bytes.TrimSpace(result.Stderr)
-	return &Error{Command: args[0], Code: result.Code, Stderr: string(stderr[max(0, len(stderr)-most):])}
+	if len(stderr) > most {
+		stderr = slices.Concat(stderr[:most/2], []byte("\n…\n"), stderr[len(stderr)-most/2:])
+	}
+	return &Error{Command: args[0], Code: result.Code, Stderr: string(stderr)}
 }
 
 // fields splits output whose entries each end in separator.

@@ -96,6 +96,7 @@ type Status struct {
 	Branch     string   // "" when detached
 	Changed    []string // tracked paths that differ from Head, staged or not
 	Unmerged   []string
+	Unstaged   []string // those of Changed that differ from the index too
 	Staged     bool
 	Untracked  []string
 	Ignored    []string // only from FullStatus
@@ -161,6 +162,9 @@ func parseStatus(out []byte) (s Status) {
 			if columns := strings.SplitN(rest, " ", 8); len(columns) == 8 {
 				s.Changed = append(s.Changed, columns[7])
 				s.Staged = s.Staged || !strings.HasPrefix(columns[0], ".")
+				if !strings.HasSuffix(columns[0], ".") {
+					s.Unstaged = append(s.Unstaged, columns[7])
+				}
 			}
 		case "u":
 			if columns := strings.SplitN(rest, " ", 10); len(columns) == 10 {

@@ -145,18 +145,6 @@ func (r *Repo) Relink(w Worktree) error {
 	return errors.Join(err, file.Close())
 }
 
-// Unregister takes one worktree out of git's register, in one step, by moving
-// its entry to the path aside. `git worktree prune` would take other people's too.
-func (r *Repo) Unregister(w Worktree, aside string) error {
-	if filepath.Dir(w.GitDir) != r.registry() {
-		return errors.New("the main worktree cannot be unregistered")
-	}
-	if err := os.MkdirAll(filepath.Dir(aside), 0o777); err != nil {
-		return err
-	}
-	return os.Rename(w.GitDir, aside)
-}
-
 // Excludes reports whether the repository's own ignore list has a pattern.
 func (r *Repo) Excludes(pattern string) bool {
 	content, _ := os.ReadFile(r.excludeFile())

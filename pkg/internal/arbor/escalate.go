@@ -1,0 +1,74 @@
+package arbor
+
+import (
+	"context"
+	"strings"
+
+	"git-arbor/pkg/internal/plan"
+)
+
+// maxReason bounds an escalation's reason, which every listing reads.
+const maxReason = 64 << 10
+
+// EscalateRequest hands a task to a person.
+type EscalateRequest struct {
+	Task   string // "" is this task
+	Reason string
+	Review bool // ask for approval to merge, not for answers
+}
+
+// Escalation is a task that now waits for a person.
+type Escalation struct {
+	Task     string `json:"task"`
+	Status   Status `json:"status"`
+	Reason   string `json:"escalation"`
+	Worktree string `json:"worktree"`
+	Question *int   `json:"question"` // the number of the question that a review added
+}
+
+// Escalate records why a task needs a person. The worktree stays exactly as
+// it is, so that they see what the agent saw.
+func (r *Repo) Escalate(ctx context.Context, req EscalateRequest) (Escalation, error) {
+	var result Escalation
+	if strings.TrimSpace(req.Reason) == "" {
+		return result, Refuse(Usage, "an escalation needs a reason: say what the person should look at or decide")
+	} else if len(req.Reason) > maxReason {
+		return result, Refuse(Usage, "a reason is at most 64 KB: put the detail in %s", plan.FileName)
+	}
+	err := r.drive(ctx, "escalate", req.Task, func(ctx context.Context, task driven) error {
+		result = Escalation{Task: task.Task, Status: Escalated, Reason: req.Reason, Worktree: task.Worktree}
+		task.entry.Detail = firstLine(req.Reason)
+		if req.Review {
+			number, err := r.askForReview(task.record, req.Reason)
+			if err != nil {
+				return err
+			}
+			result.Question = &number
+		}
+		source, _ := readPlan(task.record) // a plan that cannot be read is one more reason to escalate
+		return r.amend(ctx, task.record, func(rec *record) {
+			rec.Status = Escalated
+			rec.Escalations = append(rec.Escalations, escalation{Reason: req.Reason, At: now(), Checked: checkedQuestions(plan.Parse(source))})
+		})
+	})
+	return result, err
+}
+
+// askForReview adds the last question that stands between a task and its base.
+func (r *Repo) askForReview(rec *record, reason string) (int, error) {
+	parsed, err := planOrBlocked(rec)
+	if err != nil {
+		return 0, err
+	} else if open := parsed.Open(); len(open) > 0 {
+		return 0, blockedBy(rec, open)
+	}
+	var number int
+	err = plan.Rewrite(planPath(rec), func(source []byte) ([]byte, error) {
+		if len(source) == 0 {
+			source = plan.Template(rec.Task, "")
+		}
+		source, number = plan.AddQuestion(source, plan.ReadyToMerge, reason)
+		return source, nil
+	})
+	return number, err
+}

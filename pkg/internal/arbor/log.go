@@ -1,0 +1,55 @@
+package arbor
+
+import (
+	"context"
+	"time"
+
+	"git-arbor/pkg/internal/store"
+)
+
+// LogEntry is one thing that was done, and how it ended.
+type LogEntry struct {
+	At     time.Time `json:"at"`
+	Action string    `json:"action"`
+	Task   *string   `json:"task"`
+	Reason *Reason   `json:"reason"` // null is success
+
+	DurationMs int64  `json:"durationMs"`
+	Base       string `json:"base,omitempty"`
+	From       string `json:"from,omitempty"`   // the base's tip that the work was built on
+	Commit     string `json:"commit,omitempty"` // what was landed, gated, started from or saved
+	Landed     bool   `json:"landed,omitempty"` // true even if postMerge then failed
+	GateMs     int64  `json:"gateMs,omitempty"`
+	Output     string `json:"output,omitempty"` // the file with the gate's or hook's output
+	Detail     string `json:"detail,omitempty"`
+}
+
+// Log gives the latest count entries, oldest first.
+func (r *Repo) Log(_ context.Context, count int) ([]LogEntry, error) {
+	if count < 0 {
+		return nil, Refuse(Usage, "the count cannot be negative")
+	}
+	entries, err := store.ReadLog[LogEntry](r.store)
+	return entries[max(0, len(entries)-count):], err
+}
+
+// logged runs a verb, which may fill in its entry, and logs how it ended. Any
+// error comes back as a *Refusal that names the task.
+func (r *Repo) logged(ctx context.Context, action, task string, verb func(*LogEntry) error) error {
+	began := time.Now()
+	entry := &LogEntry{Action: action, Task: orNull(task)}
+	err := verb(entry)
+	if err != nil {
+		refusal := AsRefusal(err)
+		if _, named := refusal.Fields["task"]; !named && task != "" {
+			refusal.For(task)
+		}
+		err, entry.Reason = refusal, &refusal.Reason
+	}
+	entry.At, entry.DurationMs = now(), time.Since(began).Milliseconds()
+	// What happened, happened: neither an interrupt nor a full disk changes the answer.
+	if failure := r.store.Append(context.WithoutCancel(ctx), entry, r.config.LogCapacity); failure != nil {
+		warn(ctx, "could not write the log: %v", failure)
+	}
+	return err
+}

@@ -1,0 +1,152 @@
+package arbor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"time"
+
+	"git-arbor/pkg/internal/git"
+	"git-arbor/pkg/internal/proc"
+)
+
+const (
+	// maxLostRaces is how often in a row another machine may land first.
+	maxLostRaces = 50
+	// remotePatience bounds one exchange with a remote that does not answer.
+	remotePatience = 5 * time.Minute
+	fetchLock      = "fetch"
+)
+
+// isRemote reports whether the truth about a base is on the remote.
+func (r *Repo) isRemote(base string) bool { return r.config.Remote != "" && base == r.trunk }
+
+// baseRef is the ref that says where a base is.
+func (r *Repo) baseRef(base string) string {
+	if r.isRemote(base) {
+		return git.TrackingRef(r.config.Remote, base)
+	}
+	return git.BranchRef(base)
+}
+
+// fetchBase asks the remote where a base is, if it is the remote's.
+func (r *Repo) fetchBase(ctx context.Context, base string) error {
+	if !r.isRemote(base) {
+		return nil
+	}
+	remote := r.config.Remote
+	if err := r.knownRemote(remote); err != nil {
+		return err
+	}
+	step(ctx, "fetching %s from %s", base, remote)
+	err := r.locked(ctx, fetchLock, func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(ctx, remotePatience)
+		defer cancel()
+		return r.git.Fetch(ctx, remote, base)
+	})
+	switch {
+	case errors.Is(err, git.ErrNoRemoteBranch):
+		return Refuse(Usage, "%s has no branch %s", remote, base).With("base", base).Next("git push " + remote + " " + base)
+	case err != nil && ctx.Err() == nil && !errors.Is(err, proc.ErrFenced):
+		return remoteFailed(base, remote, "cannot fetch %s from %s: %v", base, remote, err).
+			Say("Nothing was changed. Check the connection and the credentials: git-arbor never prompts for them.")
+	}
+	return err
+}
+
+func (r *Repo) knownRemote(remote string) error {
+	if r.git.HasRemote(remote) {
+		return nil
+	}
+	return Refuse(Usage, "this repository has no remote named %q", remote).Next("git remote add " + remote + " <url>")
+}
+
+func remoteFailed(base, remote, format string, args ...any) *Refusal {
+	return Refuse(MergeFailed, format, args...).With("base", base).With("remote", remote)
+}
+
+// refuseUnpushed stops a landing that would leave the local trunk unable to follow.
+func (l *landing) refuseUnpushed(ctx context.Context) error {
+	base, remote := l.task.Base, l.config.Remote
+	local, err := l.git.Tip(ctx, base) // first: it only ever follows the other
+	if local == "" {
+		return err
+	}
+	if pushed, err := l.baseHolds(ctx, base, local); pushed || err != nil {
+		return err
+	}
+	return remoteFailed(base, remote, "the local %s has commits that %s does not", base, remote).
+		Say("Nothing was changed. The remote's %s is the truth: push those commits, or move them to a task.", base).
+		Next("git log "+remote+"/"+base+".."+base, l.again)
+}
+
+// push lands on the remote, as a plain fast-forward. It looks first, because
+// that alone would also succeed on a trunk that was reset backwards.
+func (l *landing) push(ctx context.Context, from, to string) error {
+	base, remote := l.task.Base, l.config.Remote
+	if err := l.fetchBase(ctx, base); err != nil {
+		return err
+	}
+	if tip, err := l.tipOf(ctx, base); err != nil {
+		return err
+	} else if tip != from {
+		return errMoved
+	} else if from == to {
+		return nil
+	}
+	step(ctx, "pushing %s to %s", git.Short(to), remote)
+	limited, cancel := context.WithTimeout(ctx, remotePatience)
+	defer cancel()
+	pushErr := l.git.Push(limited, l.task.tree, remote, to, base, "")
+	if landed, _ := l.baseHolds(ctx, base, to); landed && pushErr == nil {
+		return nil
+	}
+
+	// A failed push may have gone through, so ask.
+	ctx = context.WithoutCancel(ctx)
+	if err := l.fetchBase(ctx, base); err != nil {
+		l.unsure = true
+		return remoteFailed(base, remote, "it is not known whether the push to %s went through: %v", remote, cmp.Or(pushErr, err)).
+			Say("The task is kept as it was pushed. The next run asks the remote, and lands it once at most.").Next(l.again)
+	}
+	tip, err := l.tipOf(ctx, base)
+	if landed, _ := l.git.IsAncestor(ctx, to, tip); landed || err != nil {
+		return err
+	} else if tip != from || git.IsContended(pushErr) && l.contended < maxLostRaces {
+		l.contended++
+		return errMoved
+	}
+	return remoteFailed(base, remote, "%s refused the push to %s: %v", remote, base, pushErr).
+		Say("Nothing landed, and no attempt was spent. A protected trunk takes pull requests.").Next("git arbor deliver " + l.task.Task)
+}
+
+// backOff spreads out machines that keep racing for the remote.
+func (l *landing) backOff(ctx context.Context) {
+	if !l.isRemote(l.task.Base) {
+		return
+	}
+	l.lostRaces++
+	select {
+	case <-ctx.Done():
+	case <-time.After(rand.N(25 * time.Millisecond << min(l.lostRaces, 6))):
+	}
+}
+
+// followRemote brings the local trunk up to the remote's. The landing stands even if it cannot.
+func (r *Repo) followRemote(ctx context.Context, base string) {
+	if !r.isRemote(base) {
+		return
+	}
+	err := r.locked(ctx, branchLock(base), func(ctx context.Context) error {
+		local, localErr := r.git.Tip(ctx, base)
+		remote, remoteErr := r.tipOf(ctx, base)
+		if behind, err := r.git.IsAncestor(ctx, local, remote); !behind && local != "" {
+			return cmp.Or(localErr, remoteErr, err, errors.New("it has commits of its own"))
+		}
+		return r.fastForward(ctx, base, local, remote, "arbor: follow "+r.config.Remote)
+	})
+	if err != nil {
+		warn(ctx, "landed on %s, but the local %s could not follow: %s", r.config.Remote, base, firstLine(err.Error()))
+	}
+}

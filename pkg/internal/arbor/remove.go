@@ -1,0 +1,68 @@
+package arbor
+
+import (
+	"context"
+	"errors"
+
+	"git-arbor/pkg/internal/store"
+)
+
+// RemoveRequest asks to discard a task.
+type RemoveRequest struct {
+	Task  string // "" is this task
+	Force bool   // even from under a command that holds its lease
+}
+
+// Removal is a task that was discarded.
+type Removal struct {
+	Task      string      `json:"task"`
+	Status    Status      `json:"status"`
+	Branch    string      `json:"branch"`
+	Worktree  string      `json:"worktree"`
+	MainTree  string      `json:"mainTree"`
+	Saved     Saved       `json:"saved"`
+	Restacked []Restacked `json:"restacked"`
+}
+
+// Remove discards a task, after saving whatever only it holds for Restore.
+func (r *Repo) Remove(ctx context.Context, req RemoveRequest) (Removal, error) {
+	var removal Removal
+	name, err := r.taskName(req.Task)
+	if err != nil {
+		return removal, err
+	}
+	err = r.leased(ctx, name, store.Claim{Action: "remove", Force: req.Force}, func(ctx context.Context, entry *LogEntry) error {
+		rec, _, err := r.readOrRebuild(ctx, name)
+		if stone := r.lastRemoval(name); refusedAs(err, NotFound) && stone != nil {
+			return Refuse(AlreadyRemoved, "%s is already gone: it %s", name, stone.fate()).With("outcome", stone.Outcome)
+		} else if err != nil {
+			return err
+		}
+		done := retirement{restacked: []Restacked{}}
+		if done.stone, err = r.resumeRemoval(ctx, rec); err == nil && done.stone == nil {
+			done, err = r.discard(ctx, rec)
+		}
+		if err != nil {
+			return err
+		}
+		entry.Base, entry.Commit = rec.Base, done.stone.Tip
+		removal = Removal{
+			Task: name, Status: Removed, Branch: rec.Branch, Worktree: rec.Worktree, MainTree: r.git.Main,
+			Saved: done.stone.saved(), Restacked: done.restacked,
+		}
+		return nil
+	})
+	return removal, err
+}
+
+// discard retires a task, as landed if a merge that died had got that far.
+func (r *Repo) discard(ctx context.Context, rec *record) (retirement, error) {
+	if landed, err := r.hasLanded(ctx, rec); err != nil {
+		return retirement{}, err
+	} else if landed {
+		if done, err := r.retire(ctx, rec, rec.Flight.Candidate); !errors.Is(err, errNewWork) {
+			return done, err
+		}
+	}
+	return r.retire(ctx, rec, "")
+}

@@ -1,0 +1,110 @@
+package arbor
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"time"
+)
+
+// WaitRequest asks to wait until a task stops moving.
+type WaitRequest struct {
+	Task    string
+	Timeout time.Duration
+}
+
+// Outcome is how a task came to rest.
+type Outcome string
+
+// The outcomes besides the statuses in which a task stays until a person comes.
+const (
+	Landed    Outcome = "landed"
+	Discarded Outcome = "discarded"
+	Cut       Outcome = "interrupted" // its merge died, and nothing moves until it is run again
+	Rescued   Outcome = "rescued"     // not a removal: files saved from a task that lives on
+)
+
+// Waited is where a task stopped.
+type Waited struct {
+	Task       string  `json:"task"`
+	Status     Status  `json:"status"`
+	Outcome    Outcome `json:"outcome"` // landed, discarded, interrupted, or else the status
+	Base       string  `json:"base"`
+	Commit     *string `json:"commit"` // what landed
+	Escalation *string `json:"escalation"`
+}
+
+// Wait blocks while a task is working or merging. It takes no lease.
+func (r *Repo) Wait(ctx context.Context, req WaitRequest) (Waited, error) {
+	if err := checkName(req.Task); err != nil {
+		return Waited{}, err
+	} else if req.Timeout < 0 {
+		return Waited{}, Refuse(Usage, "the timeout cannot be negative")
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	changed, expired := r.store.Watch(ctx, ".", tasksDir), time.After(req.Timeout)
+	var id string
+	for last := Status(""); ; {
+		waited, err := r.whereStopped(ctx, req.Task, &id)
+		if err != nil || waited.Outcome != "" {
+			return waited, err
+		}
+		if waited.Status != last {
+			step(ctx, "waiting for %s, which is %s", req.Task, waited.Status)
+		}
+		last = waited.Status
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return waited, context.Cause(ctx)
+		case <-expired:
+			return waited, Refuse(Timeout, "%s is still %s after %v", req.Task, waited.Status, req.Timeout).
+				Say("Wait again, work alongside it, or ask a person.").
+				For(req.Task).With("status", waited.Status).Next("git arbor show "+req.Task, "git arbor wait "+req.Task)
+		}
+	}
+}
+
+// whereStopped has no outcome for a task that is moving. id pins the task that
+// was first seen, so that a new one with its name is not mistaken for it.
+func (r *Repo) whereStopped(ctx context.Context, name string, id *string) (Waited, error) {
+	rec, err := r.readRecord(name)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && *id != "" && rec.ID != *id {
+		stone := r.lastRemoval(name)
+		if stone == nil && *id == "" {
+			return Waited{}, r.noSuchTask(name)
+		}
+		return removalWaited(name, stone), nil
+	} else if err != nil {
+		return Waited{Task: name, Status: Unknown, Outcome: Outcome(Unknown)}, nil //nolint:nilerr // that is where it stopped
+	}
+	*id = rec.ID
+	task := r.observe(rec, r.peekQueue())
+	if fresh, err := r.reread(rec); err != nil || !fresh.UpdatedAt.Equal(rec.UpdatedAt) {
+		return r.whereStopped(ctx, name, id) // it changed under the look
+	}
+	waited := Waited{Task: name, Status: task.Status, Base: rec.Base, Escalation: task.Escalation}
+	switch {
+	case task.Interrupted:
+		waited.Outcome = Cut
+		if landed, err := r.hasLanded(ctx, rec); landed || err != nil {
+			waited.Outcome, waited.Commit = Landed, &rec.Flight.Candidate
+			return waited, err
+		}
+	case task.Status != Working && task.Status != Merging:
+		waited.Outcome = Outcome(task.Status)
+	}
+	return waited, nil
+}
+
+func removalWaited(name string, stone *tombstone) Waited {
+	waited := Waited{Task: name, Status: Removed, Outcome: Outcome(Removed)}
+	if stone != nil && stone.Outcome != "" {
+		waited.Outcome, waited.Base = stone.Outcome, stone.Record.Base
+		if stone.Outcome == Landed {
+			waited.Commit = &stone.Tip
+		}
+	}
+	return waited
+}
