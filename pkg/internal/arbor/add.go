@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"git-arbor/pkg/internal/git"
@@ -17,23 +18,27 @@ import (
 
 // AddRequest asks for a new task.
 type AddRequest struct {
-	Task string
-	Base string // "" is trunk
+	Task  string // "" is a name made from the first todo
+	Base  string // "" is trunk
+	Todos []int
 }
 
 // Added is a task that is ready to work in.
 type Added struct {
-	Task     string `json:"task"`
-	Branch   string `json:"branch"`
-	Base     string `json:"base"`
-	Worktree string `json:"worktree"`
-	Head     string `json:"head"`
-	Plan     string `json:"planFile"`
+	Task     string    `json:"task"`
+	Branch   string    `json:"branch"`
+	Base     string    `json:"base"`
+	Worktree string    `json:"worktree"`
+	Head     string    `json:"head"`
+	Plan     string    `json:"planFile"`
+	Todos    []TodoRef `json:"todos"`
 }
 
 // Add creates a task: its record first, as the intent, then its branch and worktree.
-func (r *Repo) Add(ctx context.Context, req AddRequest) (Added, error) {
-	if err := checkName(req.Task); err != nil {
+func (r *Repo) Add(ctx context.Context, req AddRequest) (added Added, err error) {
+	if req.Task, err = r.nameForTodos(req.Task, req.Todos); err != nil {
+		return Added{}, err
+	} else if err := checkName(req.Task); err != nil {
 		return Added{}, err
 	}
 	base := cmp.Or(strings.TrimPrefix(req.Base, git.BranchRef("")), r.trunk)
@@ -48,16 +53,20 @@ func (r *Repo) Add(ctx context.Context, req AddRequest) (Added, error) {
 		return Added{}, err
 	}
 	rec := r.newRecord(req.Task, base)
+	rec.Todos = req.Todos
 	err = r.leased(ctx, req.Task, store.Claim{Action: "add"}, func(ctx context.Context, entry *LogEntry) error {
 		unfinished, err := r.vacate(ctx, rec)
 		if err != nil {
 			return err
 		}
-		if unfinished != nil && unfinished.Base != base {
+		if unfinished != nil && (unfinished.Base != base || !slices.Equal(unfinished.Todos, req.Todos)) {
 			return taken(unfinished)
 		} else if unfinished != nil {
 			rec = unfinished
 		} else if err := r.startFromBase(ctx, rec); err != nil {
+			return err
+		}
+		if err := r.takeUp(ctx, rec, unfinished == nil); err != nil {
 			return err
 		}
 		entry.Base, entry.Commit = base, rec.Starts[0]
@@ -68,7 +77,9 @@ func (r *Repo) Add(ctx context.Context, req AddRequest) (Added, error) {
 	} else if err != nil {
 		return Added{}, err
 	}
-	return rec.added(rec.Starts[0]), nil
+	added = rec.added(rec.Starts[0])
+	added.Todos = r.heldRefs(rec.Task)
+	return added, nil
 }
 
 func (r *Repo) newRecord(name, base string) *record {
@@ -181,6 +192,7 @@ func (r *Repo) setUp(ctx context.Context, rec *record) error {
 
 // furnish gives a fresh worktree what git does not: its plan, or what was saved of it.
 func (r *Repo) furnish(ctx context.Context, rec *record, tree *git.Tree) error {
+	r.takeBack(ctx, rec)
 	if rec.Restoring != "" {
 		if err := r.refill(ctx, rec, tree); err != nil {
 			return err
@@ -189,5 +201,5 @@ func (r *Repo) furnish(ctx context.Context, rec *record, tree *git.Tree) error {
 	if exists(planPath(rec)) {
 		return nil
 	}
-	return os.WriteFile(planPath(rec), plan.Template(rec.Task, ""), 0o666)
+	return os.WriteFile(planPath(rec), plan.Template(rec.Task, r.goalOf(rec)), 0o666)
 }

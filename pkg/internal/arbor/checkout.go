@@ -100,5 +100,6 @@ func (r *Repo) abandon(ctx context.Context, rec *record) error {
 			return err
 		}
 	}
+	r.letGoOfTodos(ctx, rec.Task, false)
 	return r.forget(ctx, rec)
 }

@@ -48,6 +48,8 @@ type Task struct {
 type TaskFiles struct {
 	Changed []string `json:"changed"`
 	Planned []string `json:"planned"`
+
+	dirty bool // some of Changed is not committed
 }
 
 // ListRequest asks for the tasks.
@@ -154,6 +156,7 @@ func (r *Repo) filesOf(ctx context.Context, task Task) *TaskFiles {
 		status, _ = tree.Status(ctx)
 	}
 	files.Changed = append(files.Changed, status.Uncommitted()...)
+	files.dirty = len(files.Changed) > len(task.committed)
 	slices.Sort(files.Changed)
 	files.Changed = slices.Compact(files.Changed)
 	source, _ := readPlan(task.rec)

@@ -30,6 +30,8 @@ type Merged struct {
 	Kept      *string     `json:"kept"`    // why a merge could not remove them
 	Saved     Saved       `json:"saved"`   // files that appeared meanwhile, kept for restore
 	Restacked []Restacked `json:"restacked"`
+
+	Recommendation
 }
 
 // Merge lands a task on its base: rebase, gate, fast-forward. Then it removes
@@ -52,6 +54,7 @@ func (r *Repo) Merge(outer context.Context, req MergeRequest) (Merged, error) {
 			return err
 		}
 		releaseLease(outer, ctx, name)
+		merged.Recommendation = r.recommend(outer, name, merged.Base, merged.DoneTodos)
 		return r.afterLanding(outer, merged, entry)
 	})
 	return merged, err
@@ -63,7 +66,7 @@ func (r *Repo) landAndRetire(ctx context.Context, rec *record, entry *LogEntry, 
 	} else if gone != nil && gone.Outcome == Landed && rec.Flight != nil {
 		commits, _ := r.git.Walk(ctx, []string{gone.Tip}, []string{rec.Flight.Onto})
 		merged := r.merged(rec, rec.Flight.Onto, replayed{candidate: gone.Tip, commits: len(commits), emptied: []string{}})
-		merged.Removed, merged.Saved = true, gone.saved()
+		merged.Removed, merged.Saved, merged.DoneTodos = true, gone.saved(), gone.Todos
 		return merged, nil
 	} else if gone != nil {
 		return Merged{}, r.noSuchTask(rec.Task)
@@ -88,17 +91,21 @@ func (r *Repo) landAndRetire(ctx context.Context, rec *record, entry *LogEntry, 
 		merged.Kept = new(firstLine(err.Error()))
 		if errors.Is(err, errNewWork) {
 			_ = r.settle(ctx, rec) // else the next command does
+		} else {
+			merged.DoneTodos = r.heldRefs(rec.Task)
+			r.letGoOfTodos(ctx, rec.Task, true)
 		}
 		return merged, nil
 	}
 	merged.Removed, merged.Saved, merged.Restacked = true, done.stone.saved(), done.restacked
+	merged.DoneTodos = done.stone.Todos
 	return merged, nil
 }
 
 func (r *Repo) merged(rec *record, onto string, built replayed) Merged {
 	merged := Merged{
 		Task: rec.Task, Base: rec.Base, Commit: built.candidate, From: onto, Commits: built.commits, Emptied: built.emptied,
-		Worktree: rec.Worktree, MainTree: r.git.Main, Saved: (&tombstone{}).saved(), Restacked: []Restacked{},
+		Worktree: rec.Worktree, MainTree: r.git.Main, Saved: (&tombstone{}).saved(), Restacked: []Restacked{}, Recommendation: noRecommendation(),
 	}
 	if r.isRemote(rec.Base) {
 		merged.Remote = &r.config.Remote

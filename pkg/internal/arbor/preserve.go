@@ -22,7 +22,7 @@ const maxIgnoredFile = 1 << 20
 // preserve saves whatever only a task holds, then writes the tombstone that
 // refers to it. tree is nil if the worktree is gone. Nothing is deleted.
 func (r *Repo) preserve(ctx context.Context, rec *record, tree *git.Tree, status git.Status, outcome Outcome) (*tombstone, error) {
-	stone := &tombstone{Task: rec.Task, Stamp: newStamp(), At: now(), Outcome: outcome, Record: *rec}
+	stone := &tombstone{Task: rec.Task, Stamp: newStamp(), At: now(), Outcome: outcome, Record: *rec, Todos: r.heldRefs(rec.Task)}
 	stone.file = filepath.Join(removedDir, stone.name()+".json")
 	var err error
 	if stone.Tip, err = r.git.Tip(ctx, rec.Branch); err != nil {

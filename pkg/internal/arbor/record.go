@@ -56,6 +56,7 @@ type record struct {
 	Starts     []string  `json:"starts,omitempty"`     // commits it was built on: none of theirs are its own
 	Adding     bool      `json:"adding,omitempty"`     // its worktree is not ready yet
 	Restoring  string    `json:"restoring,omitempty"`  // the tombstone that the worktree is being filled from
+	Todos      []int     `json:"todos,omitempty"`      // to take up while Adding; the backlog says what it holds now
 	Flight     *flight   `json:"flight,omitempty"`     // a rebase of ours that is not settled
 	Pass       *pass     `json:"pass,omitempty"`       // the last gate that it passed
 	Conflicted []string  `json:"conflicted,omitempty"` // files to check for leftover markers

@@ -22,6 +22,8 @@ type Removal struct {
 	MainTree  string      `json:"mainTree"`
 	Saved     Saved       `json:"saved"`
 	Restacked []Restacked `json:"restacked"`
+	// OpenTodos are those that it held, which are open again.
+	OpenTodos []TodoRef `json:"openTodos"`
 }
 
 // Remove discards a task, after saving whatever only it holds for Restore.
@@ -48,7 +50,10 @@ func (r *Repo) Remove(ctx context.Context, req RemoveRequest) (Removal, error) {
 		entry.Base, entry.Commit = rec.Base, done.stone.Tip
 		removal = Removal{
 			Task: name, Status: Removed, Branch: rec.Branch, Worktree: rec.Worktree, MainTree: r.git.Main,
-			Saved: done.stone.saved(), Restacked: done.restacked,
+			Saved: done.stone.saved(), Restacked: done.restacked, OpenTodos: []TodoRef{},
+		}
+		if done.stone.Outcome != Landed {
+			removal.OpenTodos = append(removal.OpenTodos, done.stone.Todos...)
 		}
 		return nil
 	})

@@ -82,7 +82,9 @@ func (r *Repo) Restore(ctx context.Context, req RestoreRequest) (Restored, error
 		}
 		entry.Base, entry.Commit = rec.Base, stone.Tip
 		restored = Restored{Added: rec.added(stone.Tip), Outcome: stone.Outcome, Saved: stone.saved()}
-		return r.setUp(ctx, rec)
+		err = r.setUp(ctx, rec)
+		restored.Todos = r.heldRefs(name)
+		return err
 	})
 	return restored, err
 }
@@ -110,6 +112,9 @@ func (r *Repo) revive(ctx context.Context, rec *record, stone *tombstone) error 
 	old := stone.Record
 	rec.Restoring, rec.Base, rec.Parent, rec.BaseLost = stone.name(), old.Base, old.Parent, old.BaseLost
 	rec.Starts, rec.Conflicted, rec.Delivery = old.Starts, old.Conflicted, old.Delivery
+	if stone.Outcome == Discarded {
+		rec.Todos = todoIDs(stone.Todos)
+	}
 	if stone.Outcome == Landed {
 		rec.Starts = []string{stone.Tip}
 	} else if rec.Task == old.Task && stone.Outcome == Discarded {

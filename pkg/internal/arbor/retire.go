@@ -134,6 +134,7 @@ func (r *Repo) bury(ctx context.Context, rec *record, stone *tombstone) ([]Resta
 	if err := r.deleteBranch(ctx, rec, stone.Tip); err != nil {
 		return restacked, err
 	}
+	r.letGoOfTodos(ctx, rec.Task, stone.Outcome == Landed)
 	if err := r.forget(ctx, rec); err != nil {
 		return restacked, err
 	}

@@ -16,6 +16,7 @@ type Shown struct {
 	Plan         *string         `json:"plan"`
 	PlanProblems []string        `json:"planProblems"`
 	Questions    []plan.Question `json:"questions"`
+	Todos        []TodoRef       `json:"todos"`
 }
 
 // Show describes a task, or this one if name is "". It takes no lease.
@@ -35,6 +36,7 @@ func (r *Repo) Show(ctx context.Context, name string) (Shown, error) {
 		return shown, err
 	}
 
+	shown.Todos = r.heldRefs(name)
 	source, err := readPlan(rec)
 	if err != nil {
 		shown.PlanProblems = append(shown.PlanProblems, err.Error())

@@ -44,6 +44,8 @@ type tombstone struct {
 	Left      []string `json:"left,omitempty"`    // could not be saved, so stayed in place
 	HasRef    bool     `json:"hasRef,omitempty"`
 
+	Todos []TodoRef `json:"todos,omitempty"` // that it held
+
 	file string
 }
 

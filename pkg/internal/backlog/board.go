@@ -189,3 +189,8 @@ func (b *Board) Check() error {
 	}
 	return nil
 }
+
+// Among returns those of ids that are on the list, top first.
+func (b *Board) Among(ids ...int) []*Todo {
+	return b.where(func(t *Todo) bool { return slices.Contains(ids, t.ID) })
+}

@@ -75,17 +75,17 @@ func (b *Board) AddLaneFor(subject string) (Lane, error) {
 }
 
 // RenameLane gives a lane a name that no other has.
-func (b *Board) RenameLane(id int, name string) error {
+func (b *Board) RenameLane(id int, name string) (Lane, error) {
 	name, err := b.freeLaneName(name, id)
 	if err != nil {
-		return err
+		return Lane{}, err
 	}
 	for i := range b.Lanes {
 		if b.Lanes[i].ID == id {
 			b.Lanes[i].Name = name
 		}
 	}
-	return nil
+	return Lane{ID: id, Name: name}, nil
 }
 
 // RemoveLane takes a lane away and leaves its todos untriaged.

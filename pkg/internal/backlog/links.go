@@ -93,11 +93,16 @@ func loop(id int, earlier trail) error {
 
 // chain reads "#3 is blocked by #2, which is blocked by #1".
 func chain(ids []int) string {
+	return Hashes(ids[:1]) + " is blocked by " + strings.ReplaceAll(Hashes(ids[1:]), ", ", ", which is blocked by ")
+}
+
+// Hashes reads "#3, #5".
+func Hashes(ids []int) string {
 	names := make([]string, len(ids))
 	for i, id := range ids {
 		names[i] = "#" + strconv.Itoa(id)
 	}
-	return names[0] + " is blocked by " + strings.Join(names[1:], ", which is blocked by ")
+	return strings.Join(names, ", ")
 }
 
 // sink moves each of later to just below the lowest of earlier in its lane,

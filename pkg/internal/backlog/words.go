@@ -53,27 +53,14 @@ func prose(markdown string) string {
 	return string(kept)
 }
 
-// Names returns those of files that the text names as @path, directly or by
-// a directory that holds them.
-func (t *Text) Names(files []string) (named []string) {
-	paths := map[string]bool{}
+// Paths lists the files and directories that the text names as @path, without
+// the punctuation or line number that may follow one.
+func (t *Text) Paths() (paths []string) {
 	for _, match := range pathPattern().FindAllStringSubmatch(t.Subject+"\n"+t.Detail, -1) {
-		path := strings.TrimPrefix(match[1], "./")
-		paths[path] = true
-		path = strings.TrimRight(path, ".,;:!?)]'*/")
-		paths[path] = true
-		withoutLine, _, _ := strings.Cut(path, ":")
-		paths[withoutLine] = true
+		path, _, _ := strings.Cut(strings.TrimPrefix(match[1], "./"), ":")
+		paths = append(paths, strings.TrimRight(path, ".,;!?)]'*/"))
 	}
-	for _, file := range files {
-		for end := len(file); end > 0; end = strings.LastIndexByte(file[:end], '/') {
-			if paths[file[:end]] {
-				named = append(named, file)
-				break
-			}
-		}
-	}
-	return named
+	return paths
 }
 
 // maxTaskName keeps a name made from a subject short enough to type.

@@ -13,10 +13,9 @@ func TestMentionsAreOnlyThoseInProse(t *testing.T) {
 	}
 }
 
-func TestNamesFindsFilesAndDirectories(t *testing.T) {
+func TestPathsLeaveTheSentenceBehind(t *testing.T) {
 	text := Text{Subject: "mend @src/a.go.", Detail: "see (@docs/), `@b.go:12` and me@c.go"}
-	got := text.Names([]string{"src/a.go", "src/a.gox", "docs/x/y.md", "docs2/z", "b.go", "c.go"})
-	if !slices.Equal(got, []string{"src/a.go", "docs/x/y.md", "b.go"}) {
+	if got := text.Paths(); !slices.Equal(got, []string{"src/a.go", "docs", "b.go"}) {
 		t.Errorf("got %v", got)
 	}
 }
