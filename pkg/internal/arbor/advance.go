@@ -21,7 +21,7 @@ func (l *landing) advance(ctx context.Context, from string) (news, error) {
 	if err := l.verify(ctx); err != nil {
 		return nil, err
 	}
-	if err := l.stillUnblocked(); err != nil {
+	if err := l.stillUnblocked(ctx); err != nil {
 		return nil, err
 	}
 	err := l.locked(ctx, branchLock(base), func(ctx context.Context) error {
@@ -49,8 +49,9 @@ func (l *landing) advance(ctx context.Context, from string) (news, error) {
 	return func(q *train.Queue) { q.Landed(id) }, err
 }
 
-// stillUnblocked catches a question that was added to the plan during the wait.
-func (l *landing) stillUnblocked() error {
+// stillUnblocked catches a question that was added to the plan, or an approval
+// that was withdrawn, during the wait.
+func (l *landing) stillUnblocked(ctx context.Context) error {
 	if l.task.isGuest() {
 		return nil
 	}
@@ -58,7 +59,7 @@ func (l *landing) stillUnblocked() error {
 	if open := parsed.Open(); len(open) > 0 {
 		return blockedBy(l.task.record, open)
 	}
-	return err
+	return cmp.Or(err, l.requireApproval(ctx))
 }
 
 // fastForward moves a local branch: in the worktree that has it checked out,

@@ -18,6 +18,7 @@ import (
 // Claimed is what an agent needs to pick a task up.
 type Claimed struct {
 	Task
+	Feedback
 
 	Uncommitted  []string `json:"uncommitted"`
 	Conflicts    []string `json:"conflicts"`
@@ -56,6 +57,7 @@ func (r *Repo) Claim(ctx context.Context, name string) (Claimed, error) {
 	})
 	if err == nil {
 		claimed.Task, err = r.describeOne(ctx, task.record)
+		claimed.Feedback = r.feedback(ctx, claimed.Task)
 	}
 	return claimed, err
 }

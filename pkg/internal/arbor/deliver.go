@@ -63,7 +63,7 @@ func (r *Repo) Deliver(ctx context.Context, req DeliverRequest) (Delivery, error
 		} else if err != nil {
 			return err
 		}
-		if err := l.stillUnblocked(); err != nil {
+		if err := l.stillUnblocked(ctx); err != nil {
 			return err
 		} else if err := l.pushBranch(ctx); err != nil {
 			return err

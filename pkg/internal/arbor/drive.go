@@ -17,6 +17,7 @@ type driven struct {
 
 // leased runs a verb under a task's lease, and logs how it ended.
 func (r *Repo) leased(ctx context.Context, name string, claim store.Claim, verb func(context.Context, *LogEntry) error) error {
+	defer r.announceAfter(ctx, claim.Action, name) // once the lease is free for whoever is told
 	return r.logged(ctx, claim.Action, name, func(entry *LogEntry) error {
 		held, release, err := r.lease(ctx, name, claim)
 		if err != nil {

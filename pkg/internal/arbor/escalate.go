@@ -39,7 +39,7 @@ func (r *Repo) Escalate(ctx context.Context, req EscalateRequest) (Escalation, e
 		result = Escalation{Task: task.Task, Status: Escalated, Reason: req.Reason, Worktree: task.Worktree}
 		task.entry.Detail = firstLine(req.Reason)
 		if req.Review {
-			number, err := r.askForReview(task.record, req.Reason)
+			number, err := r.askForReview(ctx, task.record, req.Reason)
 			if err != nil {
 				return err
 			}
@@ -55,20 +55,13 @@ func (r *Repo) Escalate(ctx context.Context, req EscalateRequest) (Escalation, e
 }
 
 // askForReview adds the last question that stands between a task and its base.
-func (r *Repo) askForReview(rec *record, reason string) (int, error) {
-	parsed, err := planOrBlocked(rec)
-	if err != nil {
-		return 0, err
-	} else if open := parsed.Open(); len(open) > 0 {
-		return 0, blockedBy(rec, open)
-	}
-	var number int
-	err = plan.Rewrite(planPath(rec), func(source []byte) ([]byte, error) {
-		if len(source) == 0 {
-			source = plan.Template(rec.Task, "")
+func (r *Repo) askForReview(ctx context.Context, rec *record, reason string) (number int, err error) {
+	_, err = r.editPlan(ctx, rec, func(source []byte) (edited []byte, _ error) {
+		if open := plan.Parse(source).Open(); len(open) > 0 {
+			return nil, blockedBy(rec, open)
 		}
-		source, number = plan.AddQuestion(source, plan.ReadyToMerge, reason)
-		return source, nil
+		edited, number = plan.AddQuestion(orTemplate(source, rec), plan.ReadyToMerge, reason)
+		return edited, nil
 	})
 	return number, err
 }

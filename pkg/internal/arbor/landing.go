@@ -115,7 +115,10 @@ func (l *landing) preflight(ctx context.Context) error {
 		}
 	}
 	l.at, l.verified, l.built = status.Head, true, replayed{}
-	return l.vetWork(ctx, l.task, l.work, l.changes, l.again)
+	if err := l.vetWork(ctx, l.task, l.work, l.changes, l.again); err != nil {
+		return err
+	}
+	return l.requireApproval(ctx)
 }
 
 // workOnBase is ownWork against the base that the task has now, whose tip it gives too.

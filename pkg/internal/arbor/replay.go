@@ -88,7 +88,7 @@ func (r *Repo) inspectRebase(ctx context.Context, task driven, w work, onto stri
 			result.emptied = append(result.emptied, commit.Subject)
 		}
 	}
-	return result, nil
+	return result, r.carryApproval(ctx, task.record, w.Head, result.candidate)
 }
 
 // guardLooseFiles refuses a rebase that would write over a file that git does

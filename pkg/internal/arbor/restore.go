@@ -124,7 +124,10 @@ func (r *Repo) revive(ctx context.Context, rec *record, stone *tombstone) error 
 		rec.builtOn(old.foreign()...)
 	}
 	r.followParent(ctx, rec)
-	return r.save(rec)
+	if err := r.save(rec); err != nil || stone.Outcome != Discarded {
+		return err
+	}
+	return r.inheritReview(ctx, &old, rec)
 }
 
 // followParent moves a returning child as it would have moved had it been there when its parent went.

@@ -141,6 +141,9 @@ func (r *Repo) bury(ctx context.Context, rec *record, stone *tombstone) ([]Resta
 	if err := r.trimLedger(ctx); err != nil {
 		warn(ctx, "could not drop the oldest tombstones: %v", err)
 	}
+	if err := r.sweepReviews(ctx); err != nil {
+		warn(ctx, "could not drop the reviews of tasks that are gone: %v", err)
+	}
 	return restacked, nil
 }
 

@@ -1,6 +1,7 @@
 package arbor
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -87,7 +88,7 @@ func (l *landing) take(ctx context.Context, next train.Step) (news, error) {
 		warn(ctx, "the gate failed while other gates ran, so it will run once more, alone")
 		return nil, nil
 	case train.Confirm:
-		return func(q *train.Queue) { q.Confirmed(id) }, l.verify(ctx)
+		return func(q *train.Queue) { q.Confirmed(id) }, cmp.Or(l.verify(ctx), l.stillUnblocked(ctx))
 	case train.Land:
 		return l.advance(ctx, next.From)
 	case train.Blame:

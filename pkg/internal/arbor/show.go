@@ -12,6 +12,7 @@ import (
 // Shown is one task in full.
 type Shown struct {
 	Task
+	Feedback
 
 	Plan         *string         `json:"plan"`
 	PlanProblems []string        `json:"planProblems"`
@@ -37,6 +38,8 @@ func (r *Repo) Show(ctx context.Context, name string) (Shown, error) {
 	}
 
 	shown.Todos = r.heldRefs(name)
+	shown.Feedback = r.feedback(ctx, shown.Task)
+
 	source, err := readPlan(rec)
 	if err != nil {
 		shown.PlanProblems = append(shown.PlanProblems, err.Error())
