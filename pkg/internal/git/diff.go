@@ -47,8 +47,9 @@ func (r *Repo) BlobSizes(ctx context.Context, ids ...string) ([]int, error) {
 }
 
 // ShowDiff writes a span as a patch or as a summary, whatever the user's settings.
-func (r *Repo) ShowDiff(ctx context.Context, out io.Writer, span Span, stat bool) error {
-	return readerMayLeave(r.stream(ctx, out, "diff-tree", "-r", "-M", "-l1000", "--ignore-submodules=none", diffForm(stat), span.From, span.To, "--"))
+func (r *Repo) ShowDiff(ctx context.Context, out io.Writer, span Span, stat bool, paths ...string) error {
+	args := []string{"diff-tree", "-r", "-M", "-l1000", "--ignore-submodules=none", diffForm(stat), span.From, span.To, "--"}
+	return readerMayLeave(r.with("GIT_LITERAL_PATHSPECS=1").stream(ctx, out, append(args, paths...)...))
 }
 
 // PageDiff shows a span on the user's terminal with git diff itself, so that

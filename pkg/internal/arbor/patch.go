@@ -1,0 +1,72 @@
+package arbor
+
+import (
+	"context"
+	"io"
+	"slices"
+
+	"git-arbor/pkg/internal/git"
+	"git-arbor/pkg/internal/review"
+)
+
+// maxPatch is as much of a patch as Patch returns, since its reader has a context to fit it in.
+const maxPatch = 100 << 10
+
+// PatchForm says how WritePatch presents a diff.
+type PatchForm struct {
+	Stat bool
+	// Terminal shows it as the user's git diff would, through their pager, and not on the writer.
+	Terminal bool
+}
+
+// WritePatch writes the same changes as Diff, as git prints them.
+func (r *Repo) WritePatch(ctx context.Context, req DiffRequest, form PatchForm, out io.Writer) error {
+	diff, err := r.diffEnds(ctx, req)
+	if err != nil {
+		return err
+	}
+	span := git.Span{From: diff.From, To: diff.Head}
+	if form.Terminal {
+		return r.git.PageDiff(ctx, span, form.Stat)
+	}
+	return r.git.ShowDiff(ctx, out, span, form.Stat)
+}
+
+// Patched is a Diff with its text.
+type Patched struct {
+	Diff
+
+	Patch     string `json:"patch"`
+	Truncated bool   `json:"truncated"`
+}
+
+// Patch gives a Diff with the start of its patch; a path narrows both to one file.
+func (r *Repo) Patch(ctx context.Context, req DiffRequest, path string) (Patched, error) {
+	diff, err := r.Diff(ctx, req)
+	if err != nil {
+		return Patched{}, err
+	}
+	var paths []string
+	if path != "" {
+		at := slices.IndexFunc(diff.Files, func(file review.Change) bool { return file.Path == path })
+		if at < 0 {
+			return Patched{}, notChanged(path).For(diff.Task)
+		}
+		diff.Files, paths = diff.Files[at:at+1], []string{path, diff.Files[at].OldPath}
+	}
+	var patch prefixWriter
+	err = r.git.ShowDiff(ctx, &patch, git.Span{From: diff.From, To: diff.Head}, false, paths...)
+	return Patched{diff, string(patch.kept), patch.dropped}, err
+}
+
+// prefixWriter keeps the first maxPatch bytes.
+type prefixWriter struct {
+	kept    []byte
+	dropped bool
+}
+
+func (w *prefixWriter) Write(data []byte) (int, error) {
+	room := min(len(data), maxPatch-len(w.kept))
+	w.kept, w.dropped = append(w.kept, data[:room]...), w.dropped || room < len(data)
+	return len(data), nil
+}
