@@ -104,7 +104,7 @@ func completeValue(ctx context.Context, in *invocation, valueName string, earlie
 		return candidates
 	}
 	completer := completers[valueName]
-	if completer == nil {
+	if completer == nil || in.openRepo(ctx) != nil {
 		return nil
 	}
 	candidates, _ := completer(ctx, in)

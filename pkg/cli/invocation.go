@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,6 +19,7 @@ var errReaderLeft = errors.New("standard output is closed")
 
 // An invocation is what a command runs with.
 type invocation struct {
+	repo *arbor.Repo // nil for a command registered with noRepo
 	json bool
 
 	stdin, stdout, stderr *os.File
@@ -26,6 +28,17 @@ type invocation struct {
 
 func newInvocation(stdin, stdout, stderr *os.File) *invocation {
 	return &invocation{stdin: stdin, stdout: stdout, stderr: stderr, progress: &progress{file: stderr}}
+}
+
+func (in *invocation) openRepo(ctx context.Context) error { return in.openWith(ctx, arbor.Open) }
+
+func (in *invocation) openWith(ctx context.Context, open func(context.Context, string) (*arbor.Repo, error)) error {
+	dir, err := workingDirectory()
+	if err != nil {
+		return err
+	}
+	in.repo, err = open(ctx, dir)
+	return err
 }
 
 // print writes a result: one line of JSON under --json, and otherwise whatever

@@ -68,6 +68,11 @@ func dispatch(ctx context.Context, in *invocation, args []string) error {
 		return in.printText(func(out *printer) { writeUsage(out, cmd) })
 	}
 	in.json = parsed.json
+	if !cmd.noRepo {
+		if err := in.openRepo(ctx); err != nil {
+			return err
+		}
+	}
 	return parsed.action.run(ctx, in)
 }
 
