@@ -44,4 +44,5 @@ func writeMerged(out *printer, merged arbor.Merged) {
 	} else if merged.Removed {
 		out.line("  worktree removed, cd %s", merged.MainTree)
 	}
+	writeRecommendation(out, merged.Recommendation)
 }

@@ -31,6 +31,7 @@ func (c *removeCommand) run(ctx context.Context, in *invocation) error {
 		out.paths("uncommitted", removal.Saved.Files)
 		out.paths("could not be saved, so left in place", removal.Saved.Left)
 		writeRestacked(out, removal.Restacked)
+		writeTodos(out, "reopened", removal.OpenTodos)
 		if saved != "" {
 			out.line("  to bring it back: git arbor restore %s", removal.Task)
 		}

@@ -29,6 +29,7 @@ func (c *restoreCommand) run(ctx context.Context, in *invocation) error {
 	return in.print(restored, func(out *printer) {
 		out.line("%s %s", out.green("restored"), restored.Task)
 		out.fields("worktree", restored.Worktree, "branch", restored.Branch, "base", restored.Base, "with", savedText(restored.Saved))
+		writeTodos(out, "took back", restored.Todos)
 	})
 }
 

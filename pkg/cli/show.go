@@ -25,6 +25,7 @@ func (c *showCommand) run(ctx context.Context, in *invocation) error {
 	}
 	return in.print(shown, func(out *printer) {
 		writeTask(out, shown.Task)
+		writeTodos(out, "holds", shown.Todos)
 		writePlan(out, shown)
 	})
 }

@@ -59,7 +59,7 @@ func (r *Repo) Doctor(ctx context.Context, req DoctorRequest) (Diagnosis, error)
 	}
 	// In order: each check sees what mending the one before has left.
 	for _, check := range []func(context.Context) ([]Finding, error){
-		r.checkTrunk, r.checkRecords, r.checkTasks, r.checkStrays, r.checkSpares, r.checkLitter,
+		r.checkTrunk, r.checkRecords, r.checkTasks, r.checkStrays, r.checkSpares, r.checkBacklog, r.checkLitter,
 	} {
 		findings, err := check(ctx)
 		if err != nil {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"git-arbor/pkg/internal/proc"
+	"git-arbor/pkg/internal/shelf"
 	"git-arbor/pkg/internal/train"
 )
 
@@ -68,7 +69,7 @@ func (r *Repo) checkLitter(context.Context) (findings []Finding, err error) {
 
 // unfinishedWrites lists the temporary files that never became records: a record's name and then digits.
 func (r *Repo) unfinishedWrites() (litter []string) {
-	for _, dir := range []string{".", tasksDir, removedDir, guestsDir} {
+	for _, dir := range []string{".", tasksDir, removedDir, guestsDir, shelf.Dir} {
 		names, _ := r.store.Names(dir, "")
 		for _, name := range names {
 			record := strings.TrimRight(name, "0123456789")
