@@ -30,6 +30,7 @@ func (c *claimCommand) run(ctx context.Context, in *invocation) error {
 		}
 		out.paths("uncommitted", claimed.Uncommitted)
 		out.paths("conflicts", claimed.Conflicts)
+		writeFeedback(out, task.Task, claimed.Feedback)
 		if task.Operation != nil {
 			out.line("\n%s", out.yellow("A "+*task.Operation+" is in progress in this worktree."))
 			out.line("Finish it or abort it before anything else: git status says how.")

@@ -14,14 +14,19 @@ func init() {
 }
 
 type waitCommand struct {
-	Timeout seconds `long:"timeout-secs" value-name:"n" default:"900" description:"Give up after this long"`
-	Args    struct {
+	Timeout  seconds `long:"timeout-secs" value-name:"n" default:"900" description:"Give up after this long"`
+	Answered bool    `long:"answered" description:"Wait instead for an answer, an approval or a request for changes"`
+	Args     struct {
 		Task string `positional-arg-name:"task" required:"yes"`
 	} `positional-args:"yes"`
 }
 
 func (c *waitCommand) run(ctx context.Context, in *invocation) error {
-	waited, err := in.repo.Wait(ctx, arbor.WaitRequest{Task: c.Args.Task, Timeout: time.Duration(c.Timeout)})
+	req := arbor.WaitRequest{Task: c.Args.Task, Timeout: time.Duration(c.Timeout)}
+	if c.Answered {
+		return waitAnswered(ctx, in, req)
+	}
+	waited, err := in.repo.Wait(ctx, req)
 	if err != nil {
 		return err
 	}
