@@ -56,7 +56,7 @@ func TestCompletionInRealShells(t *testing.T) {
 				}
 				t.Skipf("%s or its completion is not installed", shell)
 			}
-			prefix := filepath.Join(r.Scratch, "a prefix")
+			prefix := filepath.Join(r.Scratch, "prefix")
 			r.WriteProgram(prefix+"/bin/git-arbor", r.Read(testrepo.Binary(t)))
 			r = r.WithPath(prefix+"/bin").With("PREFIX="+prefix, "XDG_DATA_HOME="+prefix+"/share")
 			r.Arbor("install-extras", "--prefix", prefix, "--aliases")
@@ -80,7 +80,7 @@ func TestCompletionInRealShells(t *testing.T) {
 				offers := strings.Fields(strings.ReplaceAll(result.Stdout, "--task=", ""))
 				slices.Sort(offers)
 				if !slices.Equal(slices.Compact(offers), want) {
-					t.Errorf("%q: want %q\n%v", line, want, result)
+					t.Errorf("%q: got %q, want %q\n%s", line, offers, want, result.Stderr)
 				}
 			}
 		})

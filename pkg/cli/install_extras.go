@@ -88,13 +88,14 @@ func (c *installExtrasCommand) files() (map[string][]byte, error) {
 		"share/bash-completion/completions/git-arbor":    "bash",
 		"share/zsh/site-functions/_git-arbor":            "zsh",
 		"share/fish/vendor_completions.d/git-arbor.fish": "fish",
+		"share/fish/vendor_conf.d/git-arbor.fish":        "conf.fish",
 	}
 	if c.Aliases { // bash and fish load a script by the name of the program
 		scripts["share/bash-completion/completions/arbor"] = "bash"
 		scripts["share/fish/vendor_completions.d/arbor.fish"] = "fish"
 	}
-	for path, shell := range scripts {
-		if files[path], err = completionScripts.ReadFile("completions/git-arbor." + shell); err != nil {
+	for path, ending := range scripts {
+		if files[path], err = completionScripts.ReadFile("completions/git-arbor." + ending); err != nil {
 			return nil, err
 		}
 	}
