@@ -141,10 +141,15 @@ func overlap(ctx context.Context, repo *arbor.Repo, in struct {
 func wait(ctx context.Context, repo *arbor.Repo, in struct {
 	timeoutArgument
 
-	Task string `json:"task" jsonschema:"The task to wait for"`
+	Task     string `json:"task" jsonschema:"The task to wait for"`
+	Answered bool   `json:"answered,omitempty" jsonschema:"Wait instead for a person's answer, approval or request for changes"`
 },
-) (arbor.Waited, error) {
-	return repo.Wait(ctx, arbor.WaitRequest{Task: in.Task, Timeout: in.timeout()})
+) (any, error) {
+	request := arbor.WaitRequest{Task: in.Task, Timeout: in.timeout()}
+	if in.Answered {
+		return repo.WaitAnswered(ctx, request)
+	}
+	return repo.Wait(ctx, request)
 }
 
 func log(ctx context.Context, repo *arbor.Repo, in struct {
