@@ -2,55 +2,63 @@ package backlog
 
 import (
 	"fmt"
+	"iter"
 	"regexp"
 	"strconv"
 	"strings"
 	"sync"
 	"unicode"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
 	"golang.org/x/text/unicode/norm"
 )
 
 var (
 	mentionPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[^\w&/#\\])#([1-9]\d{0,8})\b`) })
 	pathPattern    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?:^|[\\s(\\[\"'`*])@([^\\s`\"]+)") })
-	markdownParser = sync.OnceValue(goldmark.DefaultParser)
+	codePattern    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`+[^`]+`+") })
 )
 
 // Mentions lists the other todos that the text names as #N, outside code, once
 // each and in order of appearance.
 func (t *Text) Mentions() (ids []int) {
-	source := t.Subject + "\n\n" + t.Detail
-	if !strings.Contains(source, "#") {
-		return nil
-	}
 	seen := map[int]bool{t.ID: true}
-	for _, match := range mentionPattern().FindAllStringSubmatch(prose(source), -1) {
-		if id, _ := strconv.Atoi(match[1]); !seen[id] {
-			seen[id] = true
-			ids = append(ids, id)
+	for line := range outsideFences(t.Subject + "\n" + t.Detail) {
+		if !strings.Contains(line, "#") {
+			continue
+		}
+		if strings.Contains(line, "`") {
+			line = codePattern().ReplaceAllString(line, " ")
+		}
+		for _, match := range mentionPattern().FindAllStringSubmatch(line, -1) {
+			if id, _ := strconv.Atoi(match[1]); !seen[id] {
+				seen[id] = true
+				ids = append(ids, id)
+			}
 		}
 	}
 	return ids
 }
 
-// prose blanks everything in markdown that is not running text.
-func prose(markdown string) string {
-	source := []byte(markdown)
-	kept := []byte(strings.Repeat(" ", len(source)))
-	_ = ast.Walk(markdownParser().Parse(text.NewReader(source)), func(node ast.Node, _ bool) (ast.WalkStatus, error) {
-		switch node := node.(type) {
-		case *ast.CodeSpan:
-			return ast.WalkSkipChildren, nil
-		case *ast.Text:
-			copy(kept[node.Segment.Start:], source[node.Segment.Start:node.Segment.Stop])
+// outsideFences yields the lines that are not fenced code. Every listing reads
+// every detail, so this is no markdown parser, which some text makes quadratic.
+func outsideFences(markdown string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		fence := ""
+		for line := range strings.Lines(markdown) {
+			bare := strings.TrimLeft(line, " \t>")
+			info := strings.TrimLeft(bare, "`~")
+			switch marks := bare[:len(bare)-len(info)]; {
+			case fence != "":
+				if strings.HasPrefix(marks, fence) && strings.TrimSpace(info) == "" {
+					fence = ""
+				}
+			case len(marks) >= 3 && !strings.Contains(info, "`"):
+				fence = marks
+			case !yield(line):
+				return
+			}
 		}
-		return ast.WalkContinue, nil
-	})
-	return string(kept)
+	}
 }
 
 // Paths lists the files and directories that the text names as @path, without
