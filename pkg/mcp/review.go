@@ -9,6 +9,9 @@ import (
 // agent signs what is written here, which would otherwise carry the person's git identity.
 const agent = "agent"
 
+// maxPatch leaves an agent room to think about what it has read.
+const maxPatch = 100 << 10
+
 func init() {
 	offer("diff", reads, "Read what a task's commits change: the files, and their patch.", diff)
 	offer("note_list", reads, "List the review notes on a task, each where its line is now.", noteList)
@@ -33,7 +36,7 @@ func diff(ctx context.Context, repo *arbor.Repo, in struct {
 	if in.Stat {
 		return repo.Diff(ctx, request)
 	}
-	return repo.Patch(ctx, request, in.Path)
+	return repo.Patch(ctx, arbor.PatchRequest{DiffRequest: request, Path: in.Path, Limit: maxPatch})
 }
 
 func noteList(ctx context.Context, repo *arbor.Repo, in struct {

@@ -9,9 +9,6 @@ import (
 	"git-arbor/pkg/internal/review"
 )
 
-// maxPatch is as much of a patch as Patch returns, since its reader has a context to fit it in.
-const maxPatch = 100 << 10
-
 // PatchForm says how WritePatch presents a diff.
 type PatchForm struct {
 	Stat bool
@@ -32,6 +29,14 @@ func (r *Repo) WritePatch(ctx context.Context, req DiffRequest, form PatchForm, 
 	return r.git.ShowDiff(ctx, out, span, form.Stat)
 }
 
+// PatchRequest asks for a Diff with its text.
+type PatchRequest struct {
+	DiffRequest
+
+	Path  string // only this file; "" is all of them
+	Limit int    // the most bytes of the patch to keep
+}
+
 // Patched is a Diff with its text.
 type Patched struct {
 	Diff
@@ -40,33 +45,34 @@ type Patched struct {
 	Truncated bool   `json:"truncated"`
 }
 
-// Patch gives a Diff with the start of its patch; a path narrows both to one file.
-func (r *Repo) Patch(ctx context.Context, req DiffRequest, path string) (Patched, error) {
-	diff, err := r.Diff(ctx, req)
+// Patch gives a Diff with its patch, for a caller that cannot take a stream.
+func (r *Repo) Patch(ctx context.Context, req PatchRequest) (Patched, error) {
+	diff, err := r.Diff(ctx, req.DiffRequest)
 	if err != nil {
 		return Patched{}, err
 	}
 	var paths []string
-	if path != "" {
+	if path := req.Path; path != "" {
 		at := slices.IndexFunc(diff.Files, func(file review.Change) bool { return file.Path == path })
 		if at < 0 {
 			return Patched{}, notChanged(path).For(diff.Task)
 		}
 		diff.Files, paths = diff.Files[at:at+1], []string{path, diff.Files[at].OldPath}
 	}
-	var patch prefixWriter
+	patch := prefixWriter{limit: req.Limit}
 	err = r.git.ShowDiff(ctx, &patch, git.Span{From: diff.From, To: diff.Head}, false, paths...)
 	return Patched{diff, string(patch.kept), patch.dropped}, err
 }
 
-// prefixWriter keeps the first maxPatch bytes.
+// prefixWriter keeps the first limit bytes.
 type prefixWriter struct {
+	limit   int
 	kept    []byte
 	dropped bool
 }
 
 func (w *prefixWriter) Write(data []byte) (int, error) {
-	room := min(len(data), maxPatch-len(w.kept))
+	room := min(len(data), w.limit-len(w.kept))
 	w.kept, w.dropped = append(w.kept, data[:room]...), w.dropped || room < len(data)
 	return len(data), nil
 }
