@@ -50,7 +50,11 @@ func (c *doctorCommand) writeFindings(out *printer, findings []arbor.Finding) {
 		} else if finding.Fixable && !c.Fix {
 			advice = "git arbor doctor --fix will " + advice
 		}
-		out.line("%s %s", label, finding.Problem)
+		problem := finding.Problem
+		if finding.Task != nil {
+			problem = *finding.Task + ": " + problem
+		}
+		out.line("%s %s", label, problem)
 		out.indented().block(advice)
 	}
 }

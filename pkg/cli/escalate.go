@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"strings"
 
 	"git-arbor/pkg/internal/arbor"
 )
@@ -26,7 +27,8 @@ func (c *escalateCommand) run(ctx context.Context, in *invocation) error {
 	}
 	return in.print(escalation, func(out *printer) {
 		out.line("%s %s", out.yellow("escalated"), escalation.Task)
-		out.fields("worktree", escalation.Worktree, "reason", escalation.Reason)
+		out.fields("worktree", escalation.Worktree)
+		out.indented().block("reason:    " + strings.ReplaceAll(escalation.Reason, "\n", "\n  "))
 		if escalation.Question != nil {
 			out.line("  added question %d to the plan: Ready to merge?", *escalation.Question)
 		}

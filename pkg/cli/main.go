@@ -9,6 +9,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"syscall"
 
 	"git-arbor/pkg/internal/arbor"
@@ -52,7 +53,13 @@ func runArbor(ctx context.Context, in *invocation, args []string) int {
 	return code
 }
 
-func dispatch(ctx context.Context, in *invocation, args []string) error {
+func dispatch(ctx context.Context, in *invocation, args []string) (err error) {
+	// Go exits 2 on a panic, which an agent would take for a conflict.
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = arbor.Refuse(arbor.Usage, "git-arbor has a bug: %v\n%s", fault, debug.Stack())
+		}
+	}()
 	cmd, args, err := findCommand(args)
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -99,6 +100,9 @@ func parse(cmd *command, args []string) (parsedCommand, error) {
 		return parsedCommand{help: true}, nil
 	}
 	if err == nil {
+		err = g.refuseEmptyNames(args)
+	}
+	if err == nil {
 		args, err = g.parser.ParseArgs(args)
 	}
 	if err == nil && len(args) > 0 {
@@ -141,6 +145,24 @@ func (g *grammar) disambiguate(args []string) (rewritten []string, help bool, er
 		}
 	}
 	return append(append(rewritten, "--"), positional...), false, nil
+}
+
+// refuseEmptyNames catches an unset shell variable in what disambiguate gave.
+// A verb reads no name as "this task" or "trunk", which the caller did not mean.
+func (g *grammar) refuseEmptyNames(args []string) error {
+	arguments, firstPositional := g.arguments(), slices.Index(args, "--")+1
+	for i, arg := range args {
+		var valueName string
+		if flag, empty := strings.CutSuffix(arg, `=""`); empty && i < firstPositional && g.option(flag) != nil {
+			valueName = g.option(flag).ValueName
+		} else if arg == "" && len(arguments) > 0 {
+			valueName = arguments[min(i-firstPositional, len(arguments)-1)].name
+		}
+		if slices.Contains([]string{"task", "removed-task", "branch", "commit"}, valueName) {
+			return fmt.Errorf("the <%s> is empty", valueName)
+		}
+	}
+	return nil
 }
 
 // looksLikeFlag is false for prose and negative numbers that start with a dash.

@@ -1,6 +1,7 @@
 package arbor
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -132,11 +133,13 @@ func (r *Refusal) Error() string {
 func (r *Refusal) MarshalJSON() ([]byte, error) {
 	fields := map[string]any{"task": nil, "message": r.Message, "next": append([]string{}, r.Commands...)}
 	maps.Copy(fields, r.Fields)
-	rest, err := json.Marshal(fields)
-	if err != nil {
+	var rest bytes.Buffer
+	encoder := json.NewEncoder(&rest)
+	encoder.SetEscapeHTML(false) // agents read the commands as they stand
+	if err := encoder.Encode(fields); err != nil {
 		return nil, err
 	}
-	return fmt.Appendf(nil, `{"reason":%q,%s`, r.Reason, rest[1:]), nil
+	return fmt.Appendf(nil, `{"reason":%q,%s`, r.Reason, bytes.TrimSpace(rest.Bytes()[1:])), nil
 }
 
 // refusedAs reports whether err is a refusal for this reason.
