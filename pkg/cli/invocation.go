@@ -66,7 +66,7 @@ func (in *invocation) printJSON(result any) error {
 	if err := encoder.Encode(result); err != nil {
 		return err
 	}
-	return in.write(line.Bytes())
+	return in.write(printableJSON(line.Bytes()))
 }
 
 // write puts bytes on standard output as they are.

@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"bytes"
+	"fmt"
 	"os"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/term"
 	"golang.org/x/text/width"
@@ -34,6 +37,19 @@ func printable(text string) string {
 		}
 	}
 	return safe.String()
+}
+
+// printableJSON escapes the control characters that JSON lets a string hold as
+// they are: DEL, and U+0080 to U+009F, which can start an escape sequence too.
+func printableJSON(encoded []byte) (safe []byte) {
+	for {
+		at := bytes.IndexFunc(encoded, func(r rune) bool { return r >= 0x7f && r <= 0x9f })
+		if at < 0 {
+			return append(safe, encoded...)
+		}
+		control, size := utf8.DecodeRune(encoded[at:])
+		safe, encoded = fmt.Appendf(append(safe, encoded[:at]...), `\u%04x`, control), encoded[at+size:]
+	}
 }
 
 func displayWidth(text string) int {

@@ -32,7 +32,7 @@ type todoID int
 func (id *todoID) UnmarshalFlag(typed string) error {
 	number, err := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(typed), "#"))
 	if err != nil || number < 1 {
-		return fmt.Errorf("%q is not a todo's number", typed)
+		return fmt.Errorf("%q is not the number of a todo", typed)
 	}
 	*id = todoID(number)
 	return nil

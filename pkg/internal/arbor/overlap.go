@@ -76,6 +76,8 @@ func (r *Repo) contenders(ctx context.Context) (contenders []*contender, err err
 	for _, task := range tasks {
 		if task.Head == nil || task.Files == nil {
 			continue // its branch or its record is gone
+		} else if task.rec.Adding && task.Lease == LeaseIsHeld {
+			continue // half a checkout would look like deleted files
 		}
 		c := &contender{
 			Task: task, baseTip: branches[task.Base], work: *task.Head,

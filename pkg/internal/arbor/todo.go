@@ -87,11 +87,13 @@ func backlogRefusal(err error) error {
 	maps.Copy(refusal.Fields, problem.Facts)
 	switch {
 	case problem.Facts["lane"] != nil:
-		refusal.Next("git arbor lane list")
+		return refusal.Next("git arbor lane list")
 	case problem.Kind == backlog.Taken:
-		refusal.Next("git arbor todo list --ready")
+		return refusal.Next("git arbor todo list --ready")
 	case problem.Kind == backlog.Missing:
-		refusal.Next("git arbor todo list")
+		return refusal.Next("git arbor todo list")
+	case problem.Facts["blockedBy"] != nil, problem.Kind == backlog.Loop:
+		return refusal.Next(fmt.Sprint("git arbor todo show ", problem.Facts["todo"]))
 	}
 	return refusal
 }

@@ -104,7 +104,7 @@ func (b *Board) checkOrder(above, below []*Todo) error {
 		if blockers.has(t.ID) {
 			path := blockers.path(t.ID)
 			return problem(Invalid, "todo %d cannot be above todo %d in their lane: %s", path[0], t.ID, chain(path)).
-				with("todo", path[0]).with("blockedBy", t.ID)
+				with("todo", path[0]).with("blockedBy", []int{t.ID})
 		}
 	}
 	return nil
