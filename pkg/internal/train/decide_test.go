@@ -50,6 +50,9 @@ func TestDecide(t *testing.T) {
 		"a child holds still while its parent merges": {
 			line(4, 1, Ticket{State: Gating, Branch: "task/a"}, Ticket{State: Gating, Base: "task/a"}), []Step{{}, {Do: StopGate}},
 		},
+		"a rerun alone waits for every other gate, and lets none start": {
+			line(4, 1, Ticket{State: Built, Alone: true}, Ticket{State: Gating, Trial: true}, Ticket{State: Built, Trial: true}), []Step{{}, {}, {}},
+		},
 		"a trial takes a slot like any gate": {line(1, 1, gating, Ticket{State: Built, Trial: true}), []Step{{}, {}}},
 	} {
 		t.Run(name, func(t *testing.T) {
