@@ -78,7 +78,11 @@ func task(ts *testscript.TestScript, negated bool, args []string) {
 
 func history(ts *testscript.TestScript, negated bool, args []string) {
 	expectArgs(ts, negated, args, 1, "history BRANCH [SUBJECT...]")
-	found := mustGit(ts, "-C", ts.Getenv("REPO"), "log", "--no-color", "--no-show-signature", "--reverse", "--format=%s", "refs/heads/"+args[0], "--")
+	dir, revision := ts.Getenv("REPO"), "refs/heads/"+args[0]
+	if args[0] == "HEAD" || strings.HasPrefix(args[0], "refs/") {
+		dir, revision = ".", args[0]
+	}
+	found := mustGit(ts, "-C", dir, "log", "--no-color", "--no-show-signature", "--reverse", "--format=%s", revision, "--")
 	if wanted := strings.Join(append([]string{"initial"}, args[1:]...), "\n"); found != wanted {
 		ts.Fatalf("%s holds %q, not %q", args[0], found, wanted)
 	}

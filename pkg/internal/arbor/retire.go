@@ -30,7 +30,7 @@ type Restacked struct {
 func (t *tombstone) saved() Saved {
 	ignored := slices.DeleteFunc(append([]string{}, t.Ignored...), func(path string) bool { return path == plan.FileName })
 	return Saved{
-		Commits: t.Unlanded, Files: slices.Concat([]string{}, t.Files, t.Deleted), Ignored: ignored,
+		Commits: t.Unlanded, Files: append(append([]string{}, t.Files...), t.Deleted...), Ignored: ignored,
 		Plan: len(ignored) < len(t.Ignored), Left: append([]string{}, t.Left...),
 	}
 }
