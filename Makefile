@@ -10,7 +10,7 @@ GO_BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X git-arbor/pkg/cli
 # A shell leaves the ~ of PREFIX=~/dir as it is, unless it is bash.
 prefix = $(DESTDIR)$(PREFIX:~/%=$(HOME)/%)
 
-.PHONY: build install test lint man demo bench soak dist clean
+.PHONY: build install test lint linter man demo bench soak dist clean
 
 build:
 	$(GO_BUILD) -o bin/git-arbor ./git-arbor
@@ -24,10 +24,12 @@ install: build
 test:
 	go test $(TESTFLAGS) ./...
 
-lint: $(GOLANGCI_LINT)
+lint: linter
 	@unformatted=$$(gofmt -l git-arbor pkg scripts); test -z "$$unformatted" || { echo "needs gofmt: $$unformatted"; exit 1; }
 	go vet ./...
 	$(GOLANGCI_LINT) run ./...
+
+linter: $(GOLANGCI_LINT)
 
 .cache/golangci-lint-%/golangci-lint:
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*

@@ -6,7 +6,7 @@ __git_arbor_reply() {
 	COMPREPLY=()
 	while IFS= read -r line; do
 		if [[ $line == :files ]]; then
-			compopt -o default 2>/dev/null
+			compopt +o nospace -o default 2>/dev/null
 			return
 		fi
 		line=${line%%$'\t'*}
