@@ -2,6 +2,7 @@ package arbor
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -20,7 +21,7 @@ func (r *Repo) checkOut(ctx context.Context, rec *record) (*git.Tree, error) {
 	if err != nil {
 		// Only registering takes turns; writing the files does not.
 		err = r.locked(ctx, registerLock, func(ctx context.Context) error {
-			if err := r.keepOutOfGit(); err != nil {
+			if err := errors.Join(r.keepOutOfGit(), r.rememberMainTree()); err != nil {
 				return err
 			}
 			if tree = r.takeSpare(ctx, rec.Worktree); tree == nil {

@@ -18,9 +18,14 @@ func (r *Repo) steadyStatus(ctx context.Context, task driven, again string) (git
 	if err := r.recoverFlight(ctx, task); err != nil {
 		return git.Status{}, err
 	}
-	status, err := task.tree.Status(ctx)
+	status, err := task.tree.WithHiddenEdits(ctx, task.tree.Status)
 	if err != nil {
 		return status, err
+	} else if len(status.Hidden) > 0 {
+		warn(ctx, "git status does not show the edit to %s, which is marked assume-unchanged or skip-worktree", status.Hidden[0])
+	}
+	if !task.isGuest() { // a pattern such as !*.md outranks our exclusion
+		status.Untracked = slices.DeleteFunc(status.Untracked, func(path string) bool { return path == plan.FileName })
 	}
 	switch operation := task.tree.Operation().Name; {
 	case operation == "bisect":

@@ -47,12 +47,26 @@ func OpenMisconfigured(ctx context.Context, dir string) (*Repo, error) {
 	if r.store, err = store.Open(repo.CommonDir); err != nil {
 		return nil, AsRefusal(err)
 	}
+	if repo.MainIsUnknown() {
+		remembered, _ := os.ReadFile(r.store.Path(mainTreeFile))
+		repo.FindMainAt(string(remembered))
+	}
 	if err := r.configure(ctx); err != nil {
 		r.configErr = AsRefusal(err)
 	}
 	r.store.Staleness = r.config.LeaseStaleness
 	r.root = r.worktreeRoot()
 	return r, nil
+}
+
+// mainTreeFile leads back to a main tree that has a separate git directory, as git itself cannot.
+const mainTreeFile = "main-tree"
+
+func (r *Repo) rememberMainTree() error {
+	if r.git.Main == r.git.CommonDir || r.git.Main == filepath.Dir(r.git.CommonDir) {
+		return nil
+	}
+	return r.store.WriteBytes(mainTreeFile, []byte(r.git.Main))
 }
 
 // Config is the effective configuration.

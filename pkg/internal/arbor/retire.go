@@ -89,7 +89,7 @@ func (r *Repo) lastLook(ctx context.Context, rec *record) (tree *git.Tree, statu
 		status.Head, err = r.git.Head(ctx, worktree)
 		return nil, status, err
 	}
-	status, err = tree.FullStatus(ctx)
+	status, err = tree.WithHiddenEdits(ctx, tree.FullStatus)
 	return tree, status, err
 }
 

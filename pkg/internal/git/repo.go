@@ -102,6 +102,16 @@ func (r *Repo) locate(ctx context.Context, dir string) error {
 	return nil
 }
 
+// MainIsUnknown reports whether the main worktree has a separate git directory and was not found.
+func (r *Repo) MainIsUnknown() bool { return !r.Bare && r.Main == r.CommonDir }
+
+// FindMainAt takes path for the main worktree, if its .git file says that it is.
+func (r *Repo) FindMainAt(path string) {
+	if linkedGitDir(path) == r.CommonDir {
+		r.Main, r.dir = path, path
+	}
+}
+
 func relativeTo(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)

@@ -28,14 +28,21 @@ func (r *Repo) Tree(path string) (*Tree, error) {
 	if path == r.Main && path != r.CommonDir {
 		return tree, nil
 	}
-	link, _ := os.ReadFile(filepath.Join(path, ".git"))
-	if target, ok := strings.CutPrefix(strings.TrimSpace(string(link)), "gitdir: "); ok {
-		tree.GitDir = RealPath(relativeTo(RealPath(path), target))
-		if _, err := os.Stat(filepath.Join(tree.GitDir, "HEAD")); err == nil && filepath.Dir(tree.GitDir) == r.registry() {
+	if tree.GitDir = linkedGitDir(path); filepath.Dir(tree.GitDir) == r.registry() {
+		if _, err := os.Stat(filepath.Join(tree.GitDir, "HEAD")); err == nil {
 			return tree, nil
 		}
 	}
 	return nil, fmt.Errorf("%s is %w", path, ErrNoTree)
+}
+
+// linkedGitDir is where the .git file in a directory points, or "".
+func linkedGitDir(path string) string {
+	link, _ := os.ReadFile(filepath.Join(path, ".git"))
+	if target, ok := strings.CutPrefix(strings.TrimSpace(string(link)), "gitdir: "); ok {
+		return RealPath(relativeTo(RealPath(path), target))
+	}
+	return ""
 }
 
 // RealPath resolves the symbolic links in as much of path as exists.
@@ -97,6 +104,7 @@ type Status struct {
 	Changed    []string // tracked paths that differ from Head, staged or not
 	Unmerged   []string
 	Unstaged   []string // those of Changed that differ from the index too
+	Hidden     []string // those of Changed that only WithHiddenEdits finds
 	Staged     bool
 	Untracked  []string
 	Ignored    []string // only from FullStatus

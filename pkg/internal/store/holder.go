@@ -45,6 +45,9 @@ func (s *Store) Probe(name string) Holder {
 	alive := !tryFlock(file, syscall.LOCK_SH)
 	if !alive {
 		_ = flock(file, syscall.LOCK_UN)
+		if !isAt(file, file.Name()) {
+			return Holder{} // its holder finished just now, and did not die
+		}
 	}
 	holder := s.describe(file)
 	holder.Alive = alive

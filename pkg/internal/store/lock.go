@@ -12,8 +12,6 @@ import (
 	"syscall"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"git-arbor/pkg/internal/proc"
 )
 
@@ -210,9 +208,7 @@ func (l *Lock) beat(every time.Duration) {
 			close(l.lost)
 			return
 		}
-		if raw, err := l.file.SyscallConn(); err == nil {
-			_ = raw.Control(func(fd uintptr) { _ = unix.Futimes(int(fd), nil) })
-		}
+		_, _ = l.file.WriteAt([]byte(l.Token[:1]), 0) // the same byte again: only the time changes
 	}
 }
 
