@@ -90,9 +90,9 @@ func (l *landing) requireApproval(ctx context.Context) error {
 	}
 	refusal := Refuse(Blocked, "%s needs a person's approval of %s, since requireReview is set", rec.Task, git.Short(head))
 	if approval := approvalAt(reviewed, head); approval != nil && approval.State == ApprovalWithdrawn {
-		refusal.Say("The approval of %s was withdrawn by a request for changes.", git.Short(approval.Commit))
+		refusal = refusal.Say("The approval of %s was withdrawn by a request for changes.", git.Short(approval.Commit))
 	} else if approval != nil {
-		refusal.Say("%s was approved, but the task has changed since.", git.Short(approval.Commit))
+		refusal = refusal.Say("%s was approved, but the task has changed since.", git.Short(approval.Commit))
 	}
 	return refusal.Say("Nothing landed and no attempt was spent. The task is in the inbox, waiting for a review.").
 		With("needs", "approval").With("head", head).Next("git arbor wait " + rec.Task + " --answered")
