@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"git-arbor/pkg/testrepo"
+	"git-arbor/scripts/scripted"
 )
 
 type group struct {
@@ -46,11 +47,16 @@ func main() {
 	quick := flag.Bool("quick", false, "use small sizes, to check that the benchmarks work")
 	peerDir := flag.String("arbor", "", "a `directory` that holds arbor 0.0.19 and bun, or none; by default they come from npm")
 	burnRounds := flag.Int("burn", 0, "keep every core busy for this many `rounds`, as a gate")
+	agentScript := flag.String("agent", "", "be an ACP agent that follows this `script`")
 	slices.SortFunc(groups, func(a, b group) int { return cmp.Compare(a.name, b.name) })
 	flag.Usage = usage
 	flag.Parse()
 	if *burnRounds > 0 {
 		burn(*burnRounds)
+		return
+	}
+	if *agentScript != "" {
+		scripted.Main(*agentScript)
 		return
 	}
 	chosen := choose(flag.Args())

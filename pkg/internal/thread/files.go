@@ -103,13 +103,14 @@ func (f Files) Append(ctx context.Context, name string, messages ...Message) ([]
 	return f.Update(ctx, name, func([]Message) ([]Message, error) { return messages, nil })
 }
 
-// AppendOnce adds a message caused by another thread, unless it is there already.
-func (f Files) AppendOnce(ctx context.Context, name string, m Message) ([]Message, error) {
+// AppendOnce adds a message caused by another thread, and any that go with it,
+// unless it is there already.
+func (f Files) AppendOnce(ctx context.Context, name string, m Message, with ...Message) ([]Message, error) {
 	return f.Update(ctx, name, func(messages []Message) ([]Message, error) {
 		if _, found := Find(messages, m.Kind, m.Task, m.Ref); found {
 			return nil, nil
 		}
-		return []Message{m}, nil
+		return append([]Message{m}, with...), nil
 	})
 }
 

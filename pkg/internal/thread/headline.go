@@ -50,7 +50,7 @@ func (m Message) Headline() string {
 var plainHeadlines = map[Kind]string{
 	Created: "made the worktree", Briefing: "briefed the task", Handoff: "handed off", Question: "asked",
 	Answer: "answered", Split: "waits for the subtasks", Escalation: "needs a person", Parked: "parked the task",
-	Reply: "replied", Approval: "approved", Resumed: "reopened the task",
+	Reply: "replied", Approval: "approved", Retry: "tries again", Resumed: "reopened the task",
 }
 
 func (m Message) decisionHeadline() string {

@@ -3,7 +3,10 @@
 // into the next step.
 package thread
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Kind says what a message means. The kinds alone drive a task.
 type Kind string
@@ -27,6 +30,7 @@ const (
 	Parked     Kind = "parked"     // the escalation is in the inbox
 	Reply      Kind = "reply"      // a person's words
 	Approval   Kind = "approval"
+	Retry      Kind = "retry"   // go on as before, with a fresh budget
 	Resumed    Kind = "resumed" // the task has left the inbox
 	TodoAdded  Kind = "todo"
 	Finished   Kind = "finished"
@@ -75,7 +79,11 @@ const (
 	ResultMerged  = "merged"
 	ResultDone    = "done"
 	ResultRemoved = "removed"
+	ResultStopped = "stopped" // an escalation that also stopped the runner
 )
+
+// ReasonReview marks an escalation that asks for an approval.
+const ReasonReview = "review"
 
 // MaxText is the most bytes that a person or an agent may put in one message.
 const MaxText = 64 << 10
@@ -123,6 +131,14 @@ func (m Message) Speaker() string {
 		return m.Stage
 	}
 	return m.From
+}
+
+// Clip shortens text that the runner quotes to what a message may hold.
+func Clip(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	return strings.ToValidUTF8(text[:size-len("…")], "") + "…"
 }
 
 // OpenRuns lists the runs that started and have not ended.

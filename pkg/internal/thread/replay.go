@@ -51,13 +51,13 @@ type State struct {
 	Escalation Message
 	Question   int      // the plan's question that the runner wrote for Escalation
 	Children   []string // those that have not ended
+	Reply      string   // a person's latest words
 	Finish     Message
 	Visits     int // since a person last replied
 	Setbacks   int // likewise
 
 	rules   Rules
 	briefed bool
-	reply   string
 	unheard bool // a person has said something that no run has been told
 	ran     bool // a stage has handed off
 	after   Step // what an escalation cut short
@@ -145,13 +145,14 @@ func (s *State) applyPersonal(m Message) {
 			s.Next = StepResume
 		}
 	case Reply:
-		s.reply, s.unheard, s.Visits, s.Setbacks = m.Text, true, 0, 0
+		s.Reply, s.unheard, s.Visits, s.Setbacks = m.Text, true, 0, 0
 		if s.Next == AwaitPerson {
 			s.Next = StepResume
 		} else if s.Next == AwaitDelivery || s.landing() {
 			s.reconsider()
 		}
-	case Approval:
+	case Approval, Retry:
+		s.Visits, s.Setbacks = 0, 0
 		if s.Next == AwaitPerson {
 			s.Next = StepResume
 		}
@@ -182,8 +183,9 @@ func (s *State) resume() {
 			s.Stage = s.firstStage()
 		}
 	case StepConsult:
+		s.request(s.Request.Action, s.Request.Text) // the old one was settled by the escalation
 		if s.unheard {
-			s.request(s.Request.Action, s.Request.Text+"\n\nA person has replied: "+s.reply)
+			s.Request.Text += "\n\nA person has replied: " + s.Reply
 		}
 	case AwaitChildren:
 		s.hearChildren()
@@ -299,6 +301,11 @@ func (s *State) land() {
 	default:
 		s.Next = StepMerge
 	}
+}
+
+// Waiting reports whether only something from outside can move the task.
+func (s State) Waiting() bool {
+	return s.Next == AwaitPerson || s.Next == AwaitChildren || s.Next == AwaitDelivery
 }
 
 // Status is the word for a state that people see.
