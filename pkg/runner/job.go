@@ -69,7 +69,7 @@ func (j *job) run(ctx context.Context) {
 }
 
 func (j *job) reopen(ctx context.Context) error {
-	repo, err := arbor.Open(ctx, j.runner.repo.MainTree())
+	repo, err := arbor.Open(ctx, j.runner.dir)
 	if err != nil {
 		return stopping{err}
 	}
@@ -128,7 +128,7 @@ func (j *job) step(ctx context.Context, messages []thread.Message) error {
 	case thread.StepPark:
 		return j.park(ctx)
 	case thread.StepResume:
-		_, err := j.repo.Wake(ctx, j.name, j.runner.began)
+		_, err := j.repo.Wake(ctx, j.name, j.crew.Rules(), j.runner.began)
 		return err
 	case thread.AwaitDelivery:
 		return j.checkDelivery(ctx)

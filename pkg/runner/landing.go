@@ -117,7 +117,10 @@ func (j *job) done(ctx context.Context) error {
 		j.warn("done, discarding %s; git arbor restore %s brings that back", unlanded, j.name)
 	}
 	_, err = j.repo.Remove(ctx, arbor.RemoveRequest{Task: j.name})
-	return err // the next step finds the task gone, and says what was saved
+	if finish := j.repo.Fate(j.name, j.state); finish != nil {
+		return j.post(ctx, *finish)
+	}
+	return err
 }
 
 func wouldDiscard(unlanded string) string {

@@ -63,20 +63,19 @@ func (j *job) takeUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if shown.Escalation != nil && !j.landing() {
-		return j.post(ctx, escalation(string(arbor.Blocked), *shown.Escalation))
-	}
-	if !j.landing() { // these verbs recover by themselves, and know what a landing got through
-		if _, err := j.repo.Claim(ctx, j.name); err != nil {
+	// A landing recovers by itself, and knows how far the last one got.
+	if landing := j.state.Next == thread.StepMerge || j.state.Next == thread.StepDeliver; !landing || shown.Status == arbor.Unknown {
+		if shown.Escalation != nil {
+			return j.post(ctx, escalation(string(arbor.Blocked), *shown.Escalation))
+		}
+		claimed, err := j.repo.Claim(ctx, j.name)
+		if err != nil {
 			return err
 		}
+		shown.Task = claimed.Task
 	}
 	j.at = place{task: j.name, worktree: *shown.Worktree, branch: shown.Branch, base: shown.Base}
 	return nil
-}
-
-func (j *job) landing() bool {
-	return j.state.Next == thread.StepMerge || j.state.Next == thread.StepDeliver
 }
 
 // split opens a thread for each subtask. Any runner then makes their tasks.

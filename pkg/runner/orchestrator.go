@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -116,7 +117,7 @@ func (r *run) vet(ctx context.Context, args decideArgs, offered []thread.Action,
 	case thread.ActDone:
 		var unlanded string
 		if unlanded, err = r.unlanded(ctx); unlanded != "" && !args.Discard {
-			err = fmt.Errorf("%s", wouldDiscard(unlanded))
+			err = errors.New(wouldDiscard(unlanded))
 		}
 		m.Discard = args.Discard
 	}
@@ -137,7 +138,7 @@ func (r *run) subtasks(ctx context.Context, wanted []subtaskArgs, messages []thr
 	if claimed, err := r.repo.Claim(ctx, r.name); err != nil {
 		return nil, err
 	} else if len(claimed.Uncommitted) > 0 || claimed.Operation != nil {
-		return nil, fmt.Errorf("subtasks start from this task's commits and land in its worktree, which has unfinished work; route it to a stage to commit that first")
+		return nil, errors.New("subtasks start from this task's commits and land in its worktree, which has unfinished work; route it to a stage to commit that first")
 	}
 	number := 0
 	for _, m := range messages {

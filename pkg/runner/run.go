@@ -55,7 +55,7 @@ func (r *run) perform(ctx context.Context) error {
 	result, connected, err := r.converse(ctx)
 	fault, faulty := errors.AsType[*agent.Fault](err)
 	if err != nil && !faulty {
-		_, postErr := r.postTo(ctx, r.in, runEnded(r.started, interrupted, "The runner stopped before this run ended."))
+		_, postErr := r.postTo(ctx, r.in, runEnded(r.started, interrupted, "The run was stopped: "+err.Error()))
 		return errors.Join(stopping{err}, postErr)
 	}
 	var ending []thread.Message

@@ -57,7 +57,8 @@ func (r rest) holds(state thread.State) bool {
 type runner struct {
 	Options
 
-	repo    *arbor.Repo
+	dir     string
+	repo    *arbor.Repo // the scheduler's own; each job opens another
 	threads thread.Files
 	report  func(Event)
 	began   time.Time
@@ -77,7 +78,7 @@ type runner struct {
 // from many goroutines.
 func Run(ctx context.Context, repo *arbor.Repo, options Options, report func(Event)) (Summary, error) {
 	r := &runner{
-		Options: options, repo: repo, threads: repo.ThreadFiles(), report: report, began: time.Now(),
+		Options: options, dir: repo.MainTree(), repo: repo, threads: repo.ThreadFiles(), report: report, began: time.Now(),
 		active: map[string]bool{}, resting: map[string]rest{}, warned: map[string]string{}, ended: make(chan *job, maxAgents),
 		summary: Summary{Merged: []string{}, Done: []string{}},
 	}
@@ -166,16 +167,21 @@ func (r *runner) fill(ctx context.Context, start func(*job)) error {
 	if !room() {
 		return nil
 	}
-	if r.asked() {
+	if r.asked(ctx) {
 		start(&job{runner: r, name: thread.Product})
 	}
+	crew, err := r.repo.Crew()
+	if err != nil {
+		return err
+	}
+	rules := crew.Rules()
 	names, err := r.threads.Live()
 	if err != nil {
 		return err
 	}
 	r.summary.Parked, r.summary.Waiting = []string{}, []string{}
 	for _, name := range names {
-		if room() && !r.active[name] && r.movable(ctx, name) {
+		if room() && !r.active[name] && r.movable(ctx, name, rules) {
 			if err := r.claim(ctx, name, start); err != nil {
 				return err
 			}
@@ -207,18 +213,21 @@ func (r *runner) claim(ctx context.Context, name string, start func(*job)) error
 	return err
 }
 
-func (r *runner) asked() bool {
-	if r.repo.Config().ProductOrchestrator == nil || r.active[thread.Product] {
+func (r *runner) asked(ctx context.Context) bool {
+	product, _ := r.threads.Read(thread.Product) // an unreadable one is refused where the stages are read
+	if _, pending := thread.PendingAsk(product); !pending || r.active[thread.Product] {
 		return false
 	}
-	product, err := r.threads.Read(thread.Product)
-	_, pending := thread.PendingAsk(product)
-	return err == nil && pending
+	// The product orchestrator may have been configured since the runner started.
+	if fresh, err := arbor.Open(ctx, r.dir); err == nil {
+		r.repo = fresh
+	}
+	return r.repo.Config().ProductOrchestrator != nil
 }
 
 // movable looks, without a git process or a lease, for anything to do for a task.
-func (r *runner) movable(ctx context.Context, name string) bool {
-	state, err := r.repo.Wake(ctx, name, r.began)
+func (r *runner) movable(ctx context.Context, name string, rules thread.Rules) bool {
+	state, err := r.repo.Wake(ctx, name, rules, r.began)
 	switch {
 	case err != nil:
 		if text := err.Error(); r.warned[name] != text && !errors.Is(err, context.Canceled) {

@@ -50,7 +50,7 @@ func (r *Repo) Reply(ctx context.Context, task, text string) (Posted, error) {
 			return err
 		}
 		posted.Message = messages[len(messages)-1]
-		if _, err := r.Wake(ctx, task, time.Time{}); err != nil {
+		if _, err := r.Wake(ctx, task, crew.Rules(), time.Time{}); err != nil {
 			warn(ctx, "the reply is in the thread, but %s is still in the inbox: %v", task, err)
 		}
 		return nil

@@ -19,13 +19,9 @@ import (
 // other verbs, takes its task out of the inbox if that reopens it, and gives
 // its state. A task parked by a fault that stopped a runner reopens for any
 // runner started since.
-func (r *Repo) Wake(ctx context.Context, task string, started time.Time) (state thread.State, err error) {
-	crew, err := r.crew()
-	if err != nil {
-		return state, err
-	}
+func (r *Repo) Wake(ctx context.Context, task string, rules thread.Rules, started time.Time) (state thread.State, err error) {
 	next := func(messages []thread.Message) *thread.Message {
-		if state = thread.Replay(messages, crew.Rules()); state.Next == thread.StepResume {
+		if state = thread.Replay(messages, rules); state.Next == thread.StepResume {
 			return &thread.Message{Kind: thread.Resumed, From: thread.FromRunner}
 		} else if !state.Waiting() {
 			return nil
