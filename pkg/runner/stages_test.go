@@ -113,7 +113,10 @@ esac; handoff`, "a")
 
 func TestARunWithoutAHandOffIsAQuestion(t *testing.T) {
 	f := setUp(t, buildStage, `case $turn in 1) say "Which *colour*?" ;; *) build ;; esac`, "a", "b", "c")
+	f.Config("notify", `echo "$ARBOR_KIND $ARBOR_TASK" >>"$NOTES/notes"`)
 	f.once("parked a-1 b-2 c-3")
+	f.equal("items in the inbox", len(decode[[]arbor.InboxItem](t, f.Arbor("inbox", "--json"))), 3)
+	f.equal("notifications", strings.Count(f.notes.Read("notes"), "question "), 3)
 	f.contains(f.Arbor("inbox"), "colour", "git arbor answer a-1 1")
 	f.equal("the lease", decode[arbor.Task](t, f.Arbor("show", "a-1", "--json")).Lease, arbor.LeaseIsNone)
 

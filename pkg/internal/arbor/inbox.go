@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"git-arbor/pkg/internal/plan"
@@ -71,6 +72,7 @@ func (r *Repo) inboxOf(rec *record, reviewed *review.Record) (items []InboxItem)
 	case r.attemptsLeft(rec) == 0:
 		add(InboxItem{Kind: InboxBudget, Since: asked.At, Summary: spent + ": " + asked.Reason, Command: retry}, "escalated "+asked.At.String())
 	case asked == nil || reviewAt >= 0 || dealtWith(asked, parsed, reviewed):
+	case len(waiting) > 0 && repeats(waiting[len(waiting)-1], asked.Reason): // the question says it all
 	case len(waiting) > 0:
 		add(InboxItem{Kind: InboxEscalation, Since: asked.At, Summary: asked.Reason, Command: answerCommand(rec, waiting[0])}, asked.At.String())
 	default:
@@ -89,6 +91,12 @@ func (r *Repo) inboxOf(rec *record, reviewed *review.Record) (items []InboxItem)
 		add(item, fmt.Sprint(question.Number, " ", question.Text))
 	}
 	return items
+}
+
+// repeats reports whether a question is a reason put into the plan, as the runner does.
+func repeats(question plan.Question, reason string) bool {
+	return strings.HasPrefix(strings.TrimSpace(reason), strings.TrimSuffix(question.Text, "…")) &&
+		(question.Body != "" || question.Text == strings.TrimSpace(reason))
 }
 
 // dealtWith reports whether an escalation now waits for the agent: it has no

@@ -67,7 +67,7 @@ func (r *Repo) personsResponse(ctx context.Context, task string, state thread.St
 		return &thread.Message{Kind: thread.Reply, From: thread.FromPerson, Text: thread.Clip(strings.Join(answers, "\n\n"), thread.MaxText)}
 	case said.Approved && (why.Reason == thread.ReasonReview || why.Reason == string(Blocked)):
 		return &thread.Message{Kind: thread.Approval, From: thread.FromPerson}
-	case said.Released || r.retriedSince(why.At, task):
+	case said.Released || said.Approved && state.Question != 0 || r.retriedSince(why.At, task):
 		return &thread.Message{Kind: thread.Retry, From: thread.FromPerson}
 	}
 	return nil
