@@ -78,6 +78,9 @@ func task(ts *testscript.TestScript, negated bool, args []string) {
 
 func history(ts *testscript.TestScript, negated bool, args []string) {
 	expectArgs(ts, negated, args, 1, "history BRANCH [SUBJECT...]")
+	if !testrepo.Exists(ts.MkAbs(".")) { // a landing takes its task's directory with it
+		ts.Check(ts.Chdir(ts.Getenv("REPO")))
+	}
 	dir, revision := ts.Getenv("REPO"), "refs/heads/"+args[0]
 	if args[0] == "HEAD" || strings.HasPrefix(args[0], "refs/") {
 		dir, revision = ".", args[0]
