@@ -122,7 +122,7 @@ func (a *agent) attempt(mostSteps int, command []string) (result testrepo.Result
 	} else {
 		a.tell(f.name + " at " + v.strike())
 	}
-	if f.signal == syscall.SIGSTOP {
+	if f == stop {
 		time.Sleep(time.Duration(a.random.Float64() * 1.5 * float64(crowdStaleness)))
 		v.Signal(syscall.SIGCONT)
 	}

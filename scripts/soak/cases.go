@@ -6,7 +6,7 @@ import (
 	"git-arbor/pkg/testrepo"
 )
 
-var cases = []sweepCase{addCase, mergeCase, removeCase, behindFailureCase, failingGateCase, conflictCase, parentCase, restoreCase}
+var cases = []sweepCase{addCase, mergeCase, removeCase, removeRestoredCase, behindFailureCase, failingGateCase, conflictCase, parentCase, restoreCase}
 
 var addCase = sweepCase{
 	name: "add", command: []string{"add", "a"},
@@ -68,14 +68,31 @@ func expectUnsavedWork(r *trial) {
 	r.expectSound(nil, "a")
 }
 
+// A stopped victim wakes to find the task gone, and must not spoil what was saved of it.
 var removeCase = sweepCase{
 	name: "remove", command: []string{"remove", "a"},
+	prepare: prepareUnsavedWork,
+	recover: func(r *trial) { r.expect(r.rerun("remove", "a"), 0, alreadyRemoved) },
+	verify: func(r *trial) {
+		r.expect(r.arbor("restore", "a"), 0)
+		expectUnsavedWork(r)
+	},
+}
+
+// A stopped victim wakes to find the task back, and must leave it alone.
+var removeRestoredCase = sweepCase{
+	name: "remove-restored", command: []string{"remove", "a"},
 	prepare: prepareUnsavedWork,
 	recover: func(r *trial) {
 		r.expect(r.rerun("remove", "a"), 0, alreadyRemoved)
 		r.expect(r.arbor("restore", "a"), 0)
 	},
-	verify: expectUnsavedWork,
+	verify: func(r *trial) {
+		if r.victim.Code == 0 && !testrepo.Exists(r.tree("a").Dir) { // it stopped before it had begun
+			r.expect(r.arbor("restore", "a"), 0)
+		}
+		expectUnsavedWork(r)
+	},
 }
 
 var restoreCase = sweepCase{

@@ -22,11 +22,12 @@ var (
 	signalFaults = []fault{
 		{name: "kill-before", signal: syscall.SIGKILL, then: "skip"},
 		{name: "kill-group-during", signal: syscall.SIGKILL, group: true, then: "late"},
-		{name: "stop", signal: syscall.SIGSTOP, then: "run"},
+		stop,
 		{name: "kill-during", signal: syscall.SIGKILL, then: "late"},
 		{name: "kill-group-before", signal: syscall.SIGKILL, group: true, then: "skip"},
 		{name: "terminate", signal: syscall.SIGTERM, then: "run"},
 	}
+	stop     = fault{name: "stop", signal: syscall.SIGSTOP, then: "run"}
 	fullDisk = fault{name: "full-disk", then: "run"}
 )
 

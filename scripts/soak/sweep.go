@@ -35,7 +35,7 @@ func (c sweepCase) try(t testrepo.TB, f fault, step int, reached *bool) {
 	r := &trial{world: newWorld(t, megabytes)}
 	r.Config("mergeRetryCount", "9")
 	c.prepare(r)
-	if f.signal == syscall.SIGSTOP {
+	if f == stop {
 		r.Config("leaseStalenessMs", "300")
 	}
 
@@ -46,7 +46,7 @@ func (c sweepCase) try(t testrepo.TB, f fault, step int, reached *bool) {
 			free = r.fillDisk()
 		}
 		r.tell(f.name + " at " + v.strike())
-		r.stopped = f.signal == syscall.SIGSTOP
+		r.stopped = f == stop
 	}
 	r.Write(r.home("struck"), "")
 	if !r.stopped {

@@ -41,6 +41,9 @@ func (r *Repo) preserve(ctx context.Context, rec *record, tree *git.Tree, status
 	if err == nil && (outcome != Landed || len(stone.Files) > 0) { // else the base holds it all
 		err = r.saveCommits(ctx, stone)
 	}
+	if err == nil { // a late tombstone would hide the one that a successor wrote
+		err = leaseIntact(ctx, rec.Task)
+	}
 	if err == nil {
 		err = r.store.Write(stone.file, stone)
 	}

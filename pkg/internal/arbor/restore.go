@@ -190,6 +190,9 @@ func (r *Repo) refill(ctx context.Context, rec *record, tree *git.Tree) error {
 	if err != nil {
 		return err
 	}
+	if err := leaseIntact(ctx, rec.Task); err != nil {
+		return err
+	}
 	for _, path := range stone.Deleted {
 		if isPlainlyIn(tree.Path, path) {
 			if err := os.RemoveAll(filepath.Join(tree.Path, path)); err != nil {

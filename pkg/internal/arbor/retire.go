@@ -63,7 +63,7 @@ func (r *Repo) retire(ctx context.Context, rec *record, landedAs string) (done r
 		}
 		// From here on it goes through, or the next command takes it through.
 		ctx = context.WithoutCancel(ctx)
-		if err := errors.Join(leaseIntact(ctx, rec.Task), r.clearDirectory(ctx, rec, tree, done.stone)); err != nil {
+		if err := r.clearDirectory(ctx, rec, tree, done.stone); err != nil {
 			return err
 		}
 		done.restacked, err = r.bury(ctx, rec, done.stone)

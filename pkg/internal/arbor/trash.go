@@ -42,6 +42,10 @@ func (r *Repo) trash(ctx context.Context, paths ...string) error {
 		if path == "" || !exists(path) {
 			continue
 		}
+		// After a long stop, the path may hold a successor's work.
+		if err := proc.CheckFences(ctx); err != nil {
+			return err
+		}
 		aside, err := r.bin(path)
 		if err != nil {
 			return err

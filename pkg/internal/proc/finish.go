@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -34,6 +35,17 @@ func WithFence(ctx context.Context, f Fence) context.Context {
 func fences(ctx context.Context) []Fence {
 	held, _ := ctx.Value(fencesKey{}).([]Fence)
 	return held
+}
+
+// CheckFences is for a write that this process makes itself, not through
+// Finish: it gives ErrFenced if any of the context's locks has changed hands.
+func CheckFences(ctx context.Context) error {
+	for _, fence := range fences(ctx) {
+		if holder, _ := os.ReadFile(fence.LockPath); !strings.HasPrefix(string(holder), fence.Token+"\n") {
+			return ErrFenced
+		}
+	}
+	return nil
 }
 
 const fencedCode = 117
