@@ -20,7 +20,7 @@ func (r *Repo) checkOut(ctx context.Context, rec *record) (*git.Tree, error) {
 	tree, err := r.git.Tree(rec.Worktree)
 	if err != nil {
 		// Only registering takes turns; writing the files does not.
-		err = r.locked(ctx, registerLock, func(ctx context.Context) error {
+		err = r.locked(ctx, registerLock, func(ctx context.Context) (err error) {
 			if err := errors.Join(r.keepOutOfGit(), r.rememberMainTree()); err != nil {
 				return err
 			}
