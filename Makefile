@@ -10,7 +10,7 @@ GO_BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X git-arbor/pkg/cli
 # A shell leaves the ~ of PREFIX=~/dir as it is, unless it is bash.
 prefix = $(DESTDIR)$(PREFIX:~/%=$(HOME)/%)
 
-.PHONY: build install test lint linter man demo bench soak dist clean
+.PHONY: build install test lint lint-js linter man demo bench soak dist clean
 
 build:
 	$(GO_BUILD) -o bin/git-arbor ./git-arbor
@@ -23,11 +23,21 @@ install: build
 
 test:
 	go test $(TESTFLAGS) ./...
+	@{ command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null || echo "The browser tests were skipped: there is no chromium on PATH."
 
 lint: linter
 	@unformatted=$$(gofmt -l git-arbor pkg scripts); test -z "$$unformatted" || { echo "needs gofmt: $$unformatted"; exit 1; }
 	go vet ./...
 	$(GOLANGCI_LINT) run ./...
+
+# FIX=1 also formats the files.
+lint-js: scripts/lint-js/node_modules
+	cd scripts/lint-js && node_modules/.bin/biome check --error-on-warnings $(if $(FIX),--write) --config-path . ../../pkg/web/assets/js
+	cd scripts/lint-js && node_modules/.bin/tsc
+
+scripts/lint-js/node_modules: scripts/lint-js/package-lock.json
+	cd scripts/lint-js && npm ci --no-audit --no-fund --ignore-scripts
+	touch $@
 
 linter: $(GOLANGCI_LINT)
 

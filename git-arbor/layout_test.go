@@ -31,7 +31,7 @@ var layers = [][]string{
 }
 
 // testSupport are packages that only tests use, which may import anything.
-var testSupport = []string{"pkg/testrepo"}
+var testSupport = []string{"pkg/testrepo", "pkg/testbrowser"}
 
 func within(dir, root string) bool { return dir == root || strings.HasPrefix(dir, root+"/") }
 

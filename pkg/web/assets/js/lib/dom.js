@@ -96,6 +96,8 @@ function retire(node) {
  * @param {VNode} node
  */
 function patch(old, node) {
+  // A view may hand back what it described last time, to say that nothing changed.
+  if (old === node) return;
   const { props } = node;
   if (node.selector === "#text") {
     node.el = old?.el ?? document.createTextNode("");

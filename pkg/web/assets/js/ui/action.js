@@ -47,6 +47,10 @@ export function refusalNotice(message, dismiss) {
     icon("alert"),
     h("p", message),
     dismiss &&
-      h("button.icon-btn", { type: "button", "aria-label": "Dismiss", onclick: dismiss }, icon("x")),
+      h(
+        "button.icon-btn",
+        { type: "button", "aria-label": "Dismiss", onclick: dismiss },
+        icon("x"),
+      ),
   );
 }

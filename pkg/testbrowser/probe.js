@@ -1,0 +1,45 @@
+// Runs in every page under test, before the page's own scripts.
+window.probe = {
+  find(selector) {
+    const [css, text = ""] = selector.split(" >> ");
+    const says = (el) => `${el.textContent} ${el.ariaLabel ?? ""}`.includes(text);
+    return [...document.querySelectorAll(css)].filter((el) => el.checkVisibility() && says(el));
+  },
+
+  texts(selector) {
+    const read = (el) => (el.matches("input, textarea, select") ? el.value : el.textContent);
+    return probe.find(selector).map((el) => read(el).trim());
+  },
+
+  // A point of the element, once it is enabled and nothing covers it there.
+  aim(selector, across, down) {
+    const [el] = probe.find(selector);
+    if (!el || el.disabled) return null;
+    const reach = () => {
+      const box = el.getBoundingClientRect();
+      const point = { x: box.left + box.width * across, y: box.top + box.height * down };
+      return el.contains(document.elementFromPoint(point.x, point.y)) ? point : null;
+    };
+    if (!reach()) el.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+    return reach();
+  },
+
+  paste(name, type, base64) {
+    const clipboardData = new DataTransfer();
+    const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+    clipboardData.items.add(new File([bytes], name, { type }));
+    const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true });
+    document.activeElement.dispatchEvent(event);
+  },
+
+  copied: "",
+};
+
+// Tests that run side by side share the one real clipboard, so each page notes what it put there.
+if (navigator.clipboard) {
+  const write = navigator.clipboard.writeText.bind(navigator.clipboard);
+  navigator.clipboard.writeText = async (text) => {
+    await write(text);
+    probe.copied = text;
+  };
+}
