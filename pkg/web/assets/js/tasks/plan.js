@@ -1,0 +1,55 @@
+import { h } from "../lib/dom.js";
+import { count } from "../lib/words.js";
+import { command } from "../ui/copy.js";
+import { icon } from "../ui/icon.js";
+import { markdown } from "../ui/markdown.js";
+import { section } from "../ui/page.js";
+
+/** @import { Question, Shown } from "./types.js" */
+
+/** @param {Shown} shown */
+export function planSections(shown) {
+  const open = shown.questions.filter((question) => !question.checked);
+  return [
+    open.length > 0 &&
+      section({ title: "Questions" }, open.map((question) => questionCard(shown, question))),
+    section(
+      { title: "Plan", note: "ARBOR.md" },
+      shown.planHtml
+        ? h("div.task-plan", { onclick: enlargeImage }, markdown(shown.planHtml))
+        : h("p.panel.quiet-panel", "Its agent has not written a plan."),
+      shown.planProblems.length > 0 &&
+        h(
+          "details.task-fine",
+          h("summary", `${count(shown.planProblems.length, "remark")} on the plan’s shape`),
+          h("ul", shown.planProblems.map((problem) => h("li", problem))),
+        ),
+    ),
+  ];
+}
+
+/**
+ * @param {Shown} shown
+ * @param {Question} question
+ */
+function questionCard(shown, question) {
+  return h(
+    "article.task-question",
+    { key: question.number, class: { answered: question.answer }, onclick: enlargeImage },
+    h("header", h("span.muted", `${question.number}.`), markdown(question.textHtml)),
+    question.bodyHtml && markdown(question.bodyHtml),
+    question.choices.length > 0 &&
+      h("ul.task-choices", question.choices.map(({ key, text }) => h("li", h("kbd", key), text))),
+    question.answer
+      ? h("div.notice.good", icon("check"), h("p", question.answer))
+      : command(`git arbor answer ${shown.task} ${question.number} <text>`),
+  );
+}
+
+/**
+ * A screenshot is too small to read at a dialog's width.
+ * @param {MouseEvent} event
+ */
+function enlargeImage({ target }) {
+  if (target instanceof HTMLImageElement && !target.closest("a")) open(target.src, "_blank", "noopener");
+}
