@@ -18,6 +18,13 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    errcheck:
+      # These add to a refusal in place, and return it only for chaining.
+      exclude-functions:
+        - (*git-arbor/pkg/internal/arbor.Refusal).For
+        - (*git-arbor/pkg/internal/arbor.Refusal).Next
+        - (*git-arbor/pkg/internal/arbor.Refusal).Say
+        - (*git-arbor/pkg/internal/arbor.Refusal).With
     nolintlint:
       require-explanation: true
       require-specific: true

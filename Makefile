@@ -2,7 +2,7 @@ PREFIX ?= $(HOME)/.local
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 TESTFLAGS ?=
-GOLANGCI_LINT_VERSION := v2.15.0
+GOLANGCI_LINT_VERSION := v2.12.2
 GOLANGCI_LINT ?= .cache/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 
 GO_BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X git-arbor/pkg/cli.stampedVersion=$(VERSION)'
@@ -10,7 +10,7 @@ GO_BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X git-arbor/pkg/cli
 # A shell leaves the ~ of PREFIX=~/dir as it is, unless it is bash.
 prefix = $(DESTDIR)$(PREFIX:~/%=$(HOME)/%)
 
-.PHONY: build install test lint lint-js linter man demo bench soak dist clean
+.PHONY: build install test lint lint-js linter linter-version man demo bench soak dist clean
 
 build:
 	$(GO_BUILD) -o bin/git-arbor ./git-arbor
@@ -40,6 +40,9 @@ scripts/lint-js/node_modules: scripts/lint-js/package-lock.json
 	touch $@
 
 linter: $(GOLANGCI_LINT)
+
+linter-version:
+	@echo $(GOLANGCI_LINT_VERSION:v%=%)
 
 .cache/golangci-lint-%/golangci-lint:
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
