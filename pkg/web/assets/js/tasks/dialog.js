@@ -4,6 +4,7 @@ import { live } from "../lib/live.js";
 import { go, href } from "../lib/route.js";
 import { moment } from "../lib/time.js";
 import { count } from "../lib/words.js";
+import { threadButton } from "../threads/summary.js";
 import { refusalNotice } from "../ui/action.js";
 import { command, copy } from "../ui/copy.js";
 import { dialog } from "../ui/dialog.js";
@@ -32,7 +33,7 @@ export function taskDialog(name) {
   ];
   return dialog(
     { label: name, head, onclose: () => go("tasks"), props: { key: name } },
-    task ? details(task) : h("p.muted", "This task is no longer under way."),
+    task ? details(task) : [h("p.muted", "No such task is under way."), h("div.task-actions", threadButton(name))],
     history(name, task),
   );
 }
@@ -52,7 +53,7 @@ function details(task) {
       ),
     ),
     facts(task),
-    h("div.task-actions", taskActions.map((action) => action(task))),
+    h("div.task-actions", taskActions.map((action) => action(task)), threadButton(task.task)),
     error && refusalNotice(error.message),
     shown ? planSections(shown) : !error && loading(),
     overlaps.length > 0 && section({ title: "Forecast" }, overlapList(worstFirst(overlaps), FILES_SHOWN)),

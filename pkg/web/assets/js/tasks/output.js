@@ -2,6 +2,7 @@ import { fetched } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { live } from "../lib/live.js";
 import { go, href } from "../lib/route.js";
+import { asOnScreen } from "../lib/terminal.js";
 import { moment } from "../lib/time.js";
 import { shortCommit } from "../lib/words.js";
 import { refusalNotice } from "../ui/action.js";
@@ -45,7 +46,7 @@ function verdict(entry) {
 }
 
 /** @param {LogEntry} entry */
-export function gateOutput(entry) {
+function gateOutput(entry) {
   const { data, error } = fetched(`/api/log/output?path=${encodeURIComponent(entry.output ?? "")}`);
   if (!data) return error ? refusalNotice(error.message) : loading();
   if (!data.text.trim()) return h("p.muted", "The gate printed nothing.");
@@ -64,18 +65,3 @@ export function gateOutput(entry) {
     data.truncated && h("p.task-fine", "This is the end of it. The rest is in ", h("code", entry.output)),
   ];
 }
-
-const ESCAPE = String.fromCharCode(27);
-const COLOURS = new RegExp(`${ESCAPE}\\[[0-9;?]*[A-Za-z]`, "g");
-
-/**
- * Drops colour codes, and what a progress line overwrote.
- * @param {string} text
- */
-export const asOnScreen = (text) =>
-  text
-    .replace(COLOURS, "")
-    .split(/\r*\n/)
-    .map((line) => line.split("\r").findLast(Boolean) ?? "")
-    .join("\n")
-    .trimEnd();
