@@ -16,10 +16,7 @@ import { tasksView } from "./tasks/view.js";
  * In the order of the navigation. The first is the home page.
  * @type {View[]}
  */
-export const views = [
-  todosView,
-  tasksView,
-];
+export const views = [todosView, tasksView];
 
 /**
  * What other views offer in a task's dialog.

@@ -26,14 +26,12 @@ const FILES_SHOWN = 30;
 /** @param {string} name */
 export function taskDialog(name) {
   const task = live.tasks?.find((candidate) => candidate.task === name);
-  const head = [
-    task && statusMark(task),
-    h("h2.truncate", name),
-    task && statusChip(task),
-  ];
+  const head = [task && statusMark(task), h("h2.truncate", name), task && statusChip(task)];
   return dialog(
     { label: name, head, onclose: () => go("tasks"), props: { key: name } },
-    task ? details(task) : [h("p.muted", "No such task is under way."), h("div.task-actions", threadButton(name))],
+    task
+      ? details(task)
+      : [h("p.muted", "No such task is under way."), h("div.task-actions", threadButton(name))],
     history(name, task),
   );
 }
@@ -48,15 +46,25 @@ function details(task) {
     needs.map((need) =>
       h(
         "div.task-ask",
-        h("div.notice", { class: need.tone }, icon("alert"), h("p", h("b", need.label), ": ", need.text)),
+        h(
+          "div.notice",
+          { class: need.tone },
+          icon("alert"),
+          h("p", h("b", need.label), ": ", need.text),
+        ),
         need.command && command(need.command),
       ),
     ),
     facts(task),
-    h("div.task-actions", taskActions.map((action) => action(task)), threadButton(task.task)),
+    h(
+      "div.task-actions",
+      taskActions.map((action) => action(task)),
+      threadButton(task.task),
+    ),
     error && refusalNotice(error.message),
     shown ? planSections(shown) : !error && loading(),
-    overlaps.length > 0 && section({ title: "Forecast" }, overlapList(worstFirst(overlaps), FILES_SHOWN)),
+    overlaps.length > 0 &&
+      section({ title: "Forecast" }, overlapList(worstFirst(overlaps), FILES_SHOWN)),
   ];
 }
 
@@ -73,13 +81,30 @@ function facts(task) {
   return h(
     "dl.task-facts",
     fact("Progress", progressBar(task)),
-    fact("Lands on", parent ? h("a.task-link", { href: href("tasks", parent.task) }, parent.task) : task.base),
-    fact("Changes", task.ahead !== null && (task.ahead ? [count(task.ahead, "commit"), diffStat(task)] : "No commits yet")),
+    fact(
+      "Lands on",
+      parent ? h("a.task-link", { href: href("tasks", parent.task) }, parent.task) : task.base,
+    ),
+    fact(
+      "Changes",
+      task.ahead !== null &&
+        (task.ahead ? [count(task.ahead, "commit"), diffStat(task)] : "No commits yet"),
+    ),
     fact("Started", task.createdAt && moment(task.createdAt)),
-    fact("Lease", { held: "Held by a command", stale: "Stale: its holder has stopped" }[String(task.lease)]),
-    fact("Merges", task.mergeAttempts > 0 && `${task.mergeAttempts} failed, ${count(task.attemptsLeft, "attempt")} left`),
+    fact(
+      "Lease",
+      { held: "Held by a command", stale: "Stale: its holder has stopped" }[String(task.lease)],
+    ),
+    fact(
+      "Merges",
+      task.mergeAttempts > 0 &&
+        `${task.mergeAttempts} failed, ${count(task.attemptsLeft, "attempt")} left`,
+    ),
     todos.map((todo) =>
-      fact("Todo", h("a.task-link.truncate", { href: href("todos", todo.id) }, `#${todo.id} ${todo.subject}`)),
+      fact(
+        "Todo",
+        h("a.task-link.truncate", { href: href("todos", todo.id) }, `#${todo.id} ${todo.subject}`),
+      ),
     ),
     fact(
       "Worktree",
@@ -103,6 +128,12 @@ function history(name, task) {
   const own = attempts().filter((entry) => entry.task === name && Date.parse(entry.at) >= since);
   return (
     own.length > 0 &&
-    section({ title: "Merges" }, h("ol.panel", own.slice(0, ATTEMPTS_SHOWN).map((entry) => attemptRow(entry))))
+    section(
+      { title: "Merges" },
+      h(
+        "ol.panel",
+        own.slice(0, ATTEMPTS_SHOWN).map((entry) => attemptRow(entry)),
+      ),
+    )
   );
 }

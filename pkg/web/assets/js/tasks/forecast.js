@@ -49,7 +49,12 @@ export function forecast() {
     clashes > 0 && count(clashes, "conflict"),
     h(
       "button.icon-btn.forecast-refresh",
-      { "aria-label": "Forecast again", title: "Forecast again", "aria-busy": loading, onclick: refresh },
+      {
+        "aria-label": "Forecast again",
+        title: "Forecast again",
+        "aria-busy": loading,
+        onclick: refresh,
+      },
       icon("refresh"),
     ),
   ];
@@ -58,7 +63,11 @@ export function forecast() {
     error && refusalNotice(error.message),
     pairs.length > 0 && overlapList(showAll ? pairs : pairs.slice(0, PAIRS_SHOWN)),
     pairs.length > PAIRS_SHOWN &&
-      h("button.btn.quiet", { onclick: toggle }, showAll ? "Show fewer" : `Show all ${pairs.length}`),
+      h(
+        "button.btn.quiet",
+        { onclick: toggle },
+        showAll ? "Show fewer" : `Show all ${pairs.length}`,
+      ),
     pairs.length === 0 &&
       !error &&
       h("p.panel.quiet-panel", data ? "No tasks are in each other’s way." : "Comparing the tasks…"),
@@ -74,7 +83,10 @@ export const worstFirst = (pairs) =>
  * @param {number} most how many files to name for each
  */
 export const overlapList = (pairs, most = FILES_SHOWN) =>
-  h("ul.panel", pairs.map((pair) => overlapRow(pair, most)));
+  h(
+    "ul.panel",
+    pairs.map((pair) => overlapRow(pair, most)),
+  );
 
 /**
  * @param {Overlap} pair
@@ -87,11 +99,20 @@ function overlapRow(pair, most) {
   const link = (name) => h("a.task-name.task-link", { href: href("tasks", name) }, name);
   /** @param {string} path */
   const file = (path) =>
-    h("li.mono", { class: { bad: clashing.has(path) } }, path, clashing.has(path) && h("span.visually-hidden", " conflicts"));
+    h(
+      "li.mono",
+      { class: { bad: clashing.has(path) } },
+      path,
+      clashing.has(path) && h("span.visually-hidden", " conflicts"),
+    );
   return h(
     "li.row.overlap",
     { key: `${pair.task} ${pair.other} ${pair.base}` },
-    h("span.task-mark", { class: { bad: clashing.size } }, icon(clashing.size ? "conflict" : "file")),
+    h(
+      "span.task-mark",
+      { class: { bad: clashing.size } },
+      icon(clashing.size ? "conflict" : "file"),
+    ),
     h(
       "div.task-main",
       h(

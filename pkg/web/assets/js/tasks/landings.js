@@ -49,7 +49,10 @@ export function landings() {
     { title: "Latest landings" },
     latest.length === 0
       ? h("p.panel.quiet-panel", "Nothing has landed yet.")
-      : h("ol.panel", latest.map((entry) => attemptRow(entry, entry.task ?? entry.action))),
+      : h(
+          "ol.panel",
+          latest.map((entry) => attemptRow(entry, entry.task ?? entry.action)),
+        ),
   );
 }
 
@@ -67,14 +70,22 @@ export function attemptRow(entry, title) {
     h(
       place ? "a.row.landing" : "div.row.landing",
       { href: place && href("tasks", ...place) },
-      h("span.task-mark", { class: entry.landed ? "good" : "bad" }, icon(entry.landed ? "done" : "alert")),
+      h(
+        "span.task-mark",
+        { class: entry.landed ? "good" : "bad" },
+        icon(entry.landed ? "done" : "alert"),
+      ),
       h(
         "span.task-main",
         title && h("span.task-name.truncate", title),
         h("span.truncate", { class: { "task-about": title } }, outcome(entry)),
       ),
       output && h("span.chip", icon("terminal"), "Output"),
-      h("time.task-age", { datetime: entry.at, title: new Date(entry.at).toLocaleString() }, age(entry.at)),
+      h(
+        "time.task-age",
+        { datetime: entry.at, title: new Date(entry.at).toLocaleString() },
+        age(entry.at),
+      ),
     ),
   );
 }
@@ -85,7 +96,8 @@ export function outcome(entry) {
     const hook = entry.reason === "hook_failed" ? ", but postMerge failed" : "";
     return `Landed on ${entry.base} as ${shortCommit(entry.commit ?? "")}${hook}`;
   }
-  const after = entry.gateMs && entry.reason === "tests_failed" ? ` after ${duration(entry.gateMs)}` : "";
+  const after =
+    entry.gateMs && entry.reason === "tests_failed" ? ` after ${duration(entry.gateMs)}` : "";
   const during = LANDING_ACTIONS.includes(entry.action) ? "" : ` in ${entry.action}`;
   return `${FAILURES[entry.reason ?? ""]}${after}${during}`;
 }

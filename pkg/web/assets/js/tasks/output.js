@@ -28,7 +28,12 @@ export function outputDialog(task, name) {
   );
   const gone = live.log ? h("p.muted", "That gate is no longer among the latest.") : loading();
   return dialog(
-    { label: `Gate of ${task}`, head, onclose: () => go("tasks"), props: { key: name, class: "wide" } },
+    {
+      label: `Gate of ${task}`,
+      head,
+      onclose: () => go("tasks"),
+      props: { key: name, class: "wide" },
+    },
     entry ? [verdict(entry), gateOutput(entry)] : gone,
   );
 }
@@ -36,7 +41,8 @@ export function outputDialog(task, name) {
 /** @param {LogEntry} entry */
 function verdict(entry) {
   const { commit, from } = entry;
-  const where = !entry.landed && commit && from && `: ${shortCommit(commit)} on top of ${shortCommit(from)}`;
+  const where =
+    !entry.landed && commit && from && `: ${shortCommit(commit)} on top of ${shortCommit(from)}`;
   return h(
     "div.notice",
     { class: entry.landed ? "good" : "bad" },
@@ -58,10 +64,12 @@ function gateOutput(entry) {
         role: "group",
         "aria-label": "The gate’s output",
         // What went wrong is usually the last thing printed.
-        oncreate: (/** @type {HTMLElement} */ el) => requestAnimationFrame(() => el.scrollTo(0, el.scrollHeight)),
+        oncreate: (/** @type {HTMLElement} */ el) =>
+          requestAnimationFrame(() => el.scrollTo(0, el.scrollHeight)),
       },
       asOnScreen(data.text),
     ),
-    data.truncated && h("p.task-fine", "This is the end of it. The rest is in ", h("code", entry.output)),
+    data.truncated &&
+      h("p.task-fine", "This is the end of it. The rest is in ", h("code", entry.output)),
   ];
 }

@@ -12,7 +12,10 @@ export function planSections(shown) {
   const open = shown.questions.filter((question) => !question.checked);
   return [
     open.length > 0 &&
-      section({ title: "Questions" }, open.map((question) => questionCard(shown, question))),
+      section(
+        { title: "Questions" },
+        open.map((question) => questionCard(shown, question)),
+      ),
     section(
       { title: "Plan", note: "ARBOR.md" },
       shown.planHtml
@@ -22,7 +25,10 @@ export function planSections(shown) {
         h(
           "details.task-fine",
           h("summary", `${count(shown.planProblems.length, "remark")} on the plan’s shape`),
-          h("ul", shown.planProblems.map((problem) => h("li", problem))),
+          h(
+            "ul",
+            shown.planProblems.map((problem) => h("li", problem)),
+          ),
         ),
     ),
   ];
@@ -39,7 +45,10 @@ function questionCard(shown, question) {
     h("header", h("span.muted", `${question.number}.`), markdown(question.textHtml)),
     question.bodyHtml && markdown(question.bodyHtml),
     question.choices.length > 0 &&
-      h("ul.task-choices", question.choices.map(({ key, text }) => h("li", h("kbd", key), text))),
+      h(
+        "ul.task-choices",
+        question.choices.map(({ key, text }) => h("li", h("kbd", key), text)),
+      ),
     question.answer
       ? h("div.notice.good", icon("check"), h("p", question.answer))
       : command(`git arbor answer ${shown.task} ${question.number} <text>`),
@@ -51,5 +60,6 @@ function questionCard(shown, question) {
  * @param {MouseEvent} event
  */
 function enlargeImage({ target }) {
-  if (target instanceof HTMLImageElement && !target.closest("a")) open(target.src, "_blank", "noopener");
+  if (target instanceof HTMLImageElement && !target.closest("a"))
+    open(target.src, "_blank", "noopener");
 }

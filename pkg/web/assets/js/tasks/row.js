@@ -54,10 +54,9 @@ export const parentOf = (task) => live.tasks?.find((other) => other.branch === t
 function about(task) {
   const parent = parentOf(task);
   const todos = (live.todos ?? []).filter((todo) => todo.task === task.task);
-  return [
-    parent && `On ${parent.task}`,
-    ...todos.map((todo) => `#${todo.id} ${todo.subject}`),
-  ].filter(Boolean).join(" · ");
+  return [parent && `On ${parent.task}`, ...todos.map((todo) => `#${todo.id} ${todo.subject}`)]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /**
@@ -78,7 +77,11 @@ export function statusChip(task) {
 export function statusMark(task) {
   const [need] = needsOf(task);
   if (need) {
-    return h("span.task-mark", { class: need.tone }, icon(need.tone === "bad" ? "alert" : "question"));
+    return h(
+      "span.task-mark",
+      { class: need.tone },
+      icon(need.tone === "bad" ? "alert" : "question"),
+    );
   }
   return h("span.task-mark", { class: { info: task.status === "merging" } }, icon("branch"));
 }

@@ -86,12 +86,15 @@ function car(ticket, behind, tickets) {
   const voucher = tickets.find((other) => other.covers.includes(ticket.task));
   const coupled = behind?.buildsOnTask === ticket.task && !isUncoupled(behind);
   const notes = [
-    ticket.trial ? "A check: it will not land" : ticket.state !== "aside" && `On ${ticket.buildsOn}`,
+    ticket.trial
+      ? "A check: it will not land"
+      : ticket.state !== "aside" && `On ${ticket.buildsOn}`,
     state.why,
     ticket.alone && "Gates alone",
     ticket.covers.length > 0 && `Gates ${ticket.covers.join(", ")} too`,
   ];
-  const label = voucher && ticket.state === "built" ? `In the gate of ${voucher.task}` : state.label;
+  const label =
+    voucher && ticket.state === "built" ? `In the gate of ${voucher.task}` : state.label;
   // A worktree that is no task's can be submitted, and has no dialog.
   const isTask = live.tasks?.some((task) => task.task === ticket.task);
   return h(

@@ -43,17 +43,22 @@ function overview(tasks) {
     listed.length > 0 &&
     section(
       { title, note: listed.length },
-      h("ul.panel", listed.map((task) => taskRow(task, overlaps))),
+      h(
+        "ul.panel",
+        listed.map((task) => taskRow(task, overlaps)),
+      ),
     );
   return h(
     "div.tasks",
     { onkeydown: stepThroughRows },
+    h("div.tasks-wide", list("Needs you", needyTasks()), train()),
     h(
-      "div.tasks-wide",
-      list("Needs you", needyTasks()),
-      train(),
+      "div.tasks-list",
+      list(
+        "In progress",
+        tasks.filter((task) => needsOf(task).length === 0),
+      ),
     ),
-    h("div.tasks-list", list("In progress", tasks.filter((task) => needsOf(task).length === 0))),
     h("div.tasks-side", forecast(), landings()),
   );
 }

@@ -42,13 +42,21 @@ export function conversation(thread) {
     head(thread),
     h(
       "div.thread-scroll",
-      { id: "thread-scroll", tabindex: 0, role: "group", "aria-label": "Messages", onscroll: noteScroll, onupdate: keepAtEnd },
+      {
+        id: "thread-scroll",
+        tabindex: 0,
+        role: "group",
+        "aria-label": "Messages",
+        onscroll: noteScroll,
+        onupdate: keepAtEnd,
+      },
       error && refusalNotice(error.message),
       data ? messages(thread, data.messages) : !error && loading(),
     ),
     h(
       "footer.thread-foot",
-      !reading.following && h("button.btn.thread-latest", { onclick: follow }, icon("down"), "Latest"),
+      !reading.following &&
+        h("button.btn.thread-latest", { onclick: follow }, icon("down"), "Latest"),
       composer(thread, follow),
     ),
   );
@@ -60,7 +68,11 @@ function head(thread) {
   const underWay = live.tasks?.some((candidate) => candidate.task === task);
   return h(
     "header.page-head",
-    h("a.icon-btn.thread-back", { href: href("threads"), "aria-label": "All threads" }, icon("back")),
+    h(
+      "a.icon-btn.thread-back",
+      { href: href("threads"), "aria-label": "All threads" },
+      icon("back"),
+    ),
     h("h2.truncate", thread.subject || task),
     threadChip(thread),
     h(
@@ -86,10 +98,19 @@ function messages(thread, all) {
   }
   const skipped = Math.min(reading.skipped ?? Infinity, Math.max(0, told.length - PAGE));
   reading.skipped = skipped;
-  const more = () => Object.assign(reading, { skipped: Math.max(0, skipped - PAGE), following: false });
+  const more = () =>
+    Object.assign(reading, { skipped: Math.max(0, skipped - PAGE), following: false });
   return [
-    skipped > 0 && h("button.btn.quiet.thread-earlier", { onclick: more }, count(skipped, "earlier message")),
-    h("div", { role: "log" }, h("ol.messages", told.slice(skipped).map((message) => messageItem(message, thread, stopFollowing)))),
+    skipped > 0 &&
+      h("button.btn.quiet.thread-earlier", { onclick: more }, count(skipped, "earlier message")),
+    h(
+      "div",
+      { role: "log" },
+      h(
+        "ol.messages",
+        told.slice(skipped).map((message) => messageItem(message, thread, stopFollowing)),
+      ),
+    ),
   ];
 }
 

@@ -76,7 +76,9 @@ function body(message) {
   const isPrinted = message.from === "runner" && message.kind !== "opened";
   return h(
     "div.message-body",
-    isPrinted || message.kind === "run_ended" ? h("p.printed", message.text) : markdown(message.textHtml),
+    isPrinted || message.kind === "run_ended"
+      ? h("p.printed", message.text)
+      : markdown(message.textHtml),
   );
 }
 
@@ -84,7 +86,9 @@ function body(message) {
 function related(message) {
   const names = [message.task, ...(message.subtasks ?? []).map((child) => child.task)];
   const links = names.flatMap((name) =>
-    name && threadOf(name) ? [h("a.chip", { href: threadHref(name) }, icon("branch"), h("span.truncate", name))] : [],
+    name && threadOf(name)
+      ? [h("a.chip", { href: threadHref(name) }, icon("branch"), h("span.truncate", name))]
+      : [],
   );
   return links.length > 0 && h("p.message-links", links);
 }

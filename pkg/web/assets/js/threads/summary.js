@@ -34,7 +34,12 @@ export const isFinished = (thread) => ["merged", "done", "removed"].includes(thr
 /** @param {ThreadSummary} thread */
 export function threadChip(thread) {
   if (thread.running.length > 0) {
-    return h("span.chip.info", h("span.pulse"), thread.stage, h("span.visually-hidden", " is working"));
+    return h(
+      "span.chip.info",
+      h("span.pulse"),
+      thread.stage,
+      h("span.visually-hidden", " is working"),
+    );
   }
   if (thread.task === null && !thread.problem) return null;
   const [label, tone] = STATUSES[thread.status] ?? [thread.status, ""];

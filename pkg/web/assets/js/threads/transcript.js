@@ -55,7 +55,8 @@ class Tail {
   /** @param {Entry} entry */
   append(entry) {
     const last = this.entries.at(-1);
-    if (last?.kind === entry.kind) this.entries.splice(-1, 1, { ...last, text: last.text + entry.text });
+    if (last?.kind === entry.kind)
+      this.entries.splice(-1, 1, { ...last, text: last.text + entry.text });
     else this.entries.push(entry);
   }
 }
@@ -92,7 +93,9 @@ export function transcript(run, running) {
       return node;
     }),
     tail.refusal && refusalNotice(tail.refusal.message),
-    silent && !tail.refusal && h("p.muted", ended ? "The agent printed nothing." : "Waiting for output…"),
+    silent &&
+      !tail.refusal &&
+      h("p.muted", ended ? "The agent printed nothing." : "Waiting for output…"),
   );
 }
 

@@ -23,7 +23,10 @@ export const threadsView = {
     return h(
       "div.threads",
       { class: { reading: chosen } },
-      page({ title: "Threads", fill: true }, h("div.page-scroll", kind && !chosen && missing(name), index(threads, chosen))),
+      page(
+        { title: "Threads", fill: true },
+        h("div.page-scroll", kind && !chosen && missing(name), index(threads, chosen)),
+      ),
       chosen ? conversation(chosen) : h("div.thread.unchosen", unchosen()),
     );
   },
@@ -50,7 +53,10 @@ function index(threads, chosen) {
         "section.thread-group",
         { "aria-label": title },
         title !== "Product" && h("h2", title, h("span.muted", group.length)),
-        h("ul", group.map((thread) => row(thread, thread === chosen))),
+        h(
+          "ul",
+          group.map((thread) => row(thread, thread === chosen)),
+        ),
       )
     );
   });
@@ -81,7 +87,10 @@ function row(thread, isChosen) {
 
 /** @param {string | undefined} name */
 const missing = (name) =>
-  h("div.notice.thread-missing", h("p", name ? `${name} has no thread.` : "There is no product orchestrator."));
+  h(
+    "div.notice.thread-missing",
+    h("p", name ? `${name} has no thread.` : "There is no product orchestrator."),
+  );
 
 const unchosen = () =>
   empty({
@@ -94,5 +103,8 @@ const noThreads = () =>
   empty({
     icon: "comment",
     title: "No threads yet",
-    text: [h("code", "git arbor run"), " has agents work the backlog, and keeps a thread for each todo that it takes."],
+    text: [
+      h("code", "git arbor run"),
+      " has agents work the backlog, and keeps a thread for each todo that it takes.",
+    ],
   });
