@@ -39,6 +39,8 @@ type Task struct {
 	Problem       *string    `json:"problem"` // why the status is unknown
 	Files         *TaskFiles `json:"files,omitempty"`
 
+	Progress *PlanProgress `json:"progress,omitempty"`
+
 	rec       *record  // nil when it is unreadable
 	fork      string   // what its own commits are built on
 	committed []string // the paths that they change
@@ -54,7 +56,8 @@ type TaskFiles struct {
 
 // ListRequest asks for the tasks.
 type ListRequest struct {
-	Files bool `json:"files,omitempty"` // this looks into every worktree
+	Files    bool `json:"files,omitempty"`    // this looks into every worktree
+	Progress bool `json:"progress,omitempty"` // this reads every plan
 }
 
 // List gives every task, in order of name.
@@ -75,6 +78,12 @@ func (r *Repo) List(ctx context.Context, req ListRequest) ([]Task, error) {
 		}
 		if err := group.Wait(); err != nil {
 			return nil, err
+		}
+	}
+	if req.Progress {
+		for i := range tasks {
+			source, _ := readPlan(tasks[i].rec)
+			tasks[i].Progress = progressOf(source)
 		}
 	}
 	for name, problem := range unreadable {

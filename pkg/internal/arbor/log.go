@@ -1,7 +1,11 @@
 package arbor
 
 import (
+	"bytes"
 	"context"
+	"io"
+	"os"
+	"path/filepath"
 	"time"
 
 	"git-arbor/pkg/internal/store"
@@ -31,6 +35,31 @@ func (r *Repo) Log(_ context.Context, count int) ([]LogEntry, error) {
 	}
 	entries, err := store.ReadLog[LogEntry](r.store)
 	return entries[max(0, len(entries)-count):], err
+}
+
+// HookOutput is the end of what a gate or another hook printed.
+type HookOutput struct {
+	Text      string `json:"text"`
+	Truncated bool   `json:"truncated"` // the file has more before it
+}
+
+// LogOutput reads the file that a log entry names as its output.
+func (r *Repo) LogOutput(_ context.Context, path string) (HookOutput, error) {
+	const most = 256 << 10
+	file, err := os.OpenInRoot(r.store.Path(outputDir), filepath.Base(path))
+	if err != nil {
+		return HookOutput{}, Refuse(NotFound, "no output is kept at %s", path)
+	}
+	defer file.Close()
+	size, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return HookOutput{}, err
+	}
+	tail, err := io.ReadAll(io.NewSectionReader(file, max(0, size-most), most))
+	if size > most {
+		tail = tail[bytes.IndexByte(tail, '\n')+1:]
+	}
+	return HookOutput{Text: string(tail), Truncated: size > most}, err
 }
 
 // logged runs a verb, which may fill in its entry, and logs how it ended. Any

@@ -7,6 +7,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 
 	"git-arbor/pkg/internal/config"
@@ -101,4 +102,9 @@ func (r *Repo) worktreeRoot() string {
 		root = filepath.Join(r.git.Main, root)
 	}
 	return git.RealPath(root)
+}
+
+// ConfiguredLike reports whether two openings of a repository found the same settings.
+func (r *Repo) ConfiguredLike(other *Repo) bool {
+	return r.trunk == other.trunk && reflect.DeepEqual(r.config, other.config)
 }

@@ -41,6 +41,7 @@ func (r *Repo) Show(ctx context.Context, name string) (Shown, error) {
 	shown.Feedback = r.feedback(ctx, shown.Task)
 
 	source, err := readPlan(rec)
+	shown.Progress = progressOf(source)
 	if err != nil {
 		shown.PlanProblems = append(shown.PlanProblems, err.Error())
 	} else if source != nil {
