@@ -112,7 +112,9 @@ func allowMoreFields(schema *jsonschema.Schema) {
 	allowMoreFields(schema.Items)
 }
 
-func asJSON(schema *jsonschema.Schema) object { return object{"application/json": object{"schema": schema}} }
+func asJSON(schema *jsonschema.Schema) object {
+	return object{"application/json": object{"schema": schema}}
+}
 
 func schemaOf(shape reflect.Type) *jsonschema.Schema {
 	schema, err := jsonschema.ForType(shape, &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{

@@ -56,6 +56,8 @@
  * @property {Task[]} [tasks]
  * @property {Ticket[]} [queue]
  * @property {LogEntry[]} [log]
+ * @property {string[]} [backlogProblems] the files of the backlog that cannot be read
+ * @property {{name: string, trunk: string, requireReview: boolean, gateJobs: number, gateBatch: number}} [repository]
  * @property {{kind: string, task: string, since: string, summary: string, command: string}[]} [inbox]
  * @property {import("../threads/types.js").ThreadSummary[]} [threads]
  */
