@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -15,10 +16,16 @@ func init() {
 }
 
 type logCommand struct {
-	Count int `short:"n" long:"count" value-name:"n" default:"20" description:"Show this many of the latest entries"`
+	Count  int  `short:"n" long:"count" value-name:"n" default:"20" description:"Show this many of the latest entries"`
+	Follow bool `short:"f" long:"follow" description:"Then show each new entry as it is made, until interrupted"`
 }
 
 func (c *logCommand) run(ctx context.Context, in *invocation) error {
+	if c.Follow {
+		return in.repo.FollowLog(ctx, c.Count, func(entry arbor.LogEntry) error {
+			return in.print(entry, func(out *printer) { out.table(nil, [][]any{followedRow(out, entry)}) })
+		})
+	}
 	entries, err := in.repo.Log(ctx, c.Count)
 	if err != nil {
 		return err
@@ -43,6 +50,15 @@ func logRow(out *printer, entry arbor.LogEntry) []any {
 	}
 	return []any{arbor.Age(entry.At), entry.Action, valueOr(entry.Task, "-"), result,
 		shortDuration(entry.DurationMs), git.Short(entry.Commit), strings.TrimSpace(remarks)}
+}
+
+// followedRow has the time of day, since an age would not stay true, and fixed
+// widths, since later rows are unknown.
+func followedRow(out *printer, entry arbor.LogEntry) []any {
+	row := logRow(out, entry)
+	row[0] = out.dim(entry.At.Local().Format("Jan 02 15:04:05"))
+	row[1], row[2] = fmt.Sprintf("%-11s", row[1]), fmt.Sprintf("%-16s", row[2])
+	return row
 }
 
 // shortDuration keeps about two figures: 40ms, 2.1s, 3m5s.

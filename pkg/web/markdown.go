@@ -1,17 +1,13 @@
 package web
 
 import (
-	"bytes"
 	"context"
+	"html"
 	"net/url"
-	"slices"
 	"strings"
 	"sync"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
@@ -34,48 +30,73 @@ func init() {
 		})
 }
 
-// engine has no parser for HTML, so that tags stay text.
-var engine = sync.OnceValue(func() goldmark.Markdown {
-	blocks := slices.DeleteFunc(parser.DefaultBlockParsers(), func(p util.PrioritizedValue) bool {
-		return p.Value == parser.NewHTMLBlockParser()
-	})
-	inlines := slices.DeleteFunc(parser.DefaultInlineParsers(), func(p util.PrioritizedValue) bool {
-		return p.Value == parser.NewRawHTMLParser()
-	})
-	return goldmark.New(
-		goldmark.WithParser(parser.NewParser(
-			parser.WithBlockParsers(blocks...),
-			parser.WithInlineParsers(append(inlines, util.Prioritized(mentionParser{}, 999))...),
-			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-		)),
-		goldmark.WithExtensions(extension.Linkify, extension.Strikethrough, extension.TaskList,
-			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
-	)
-})
-
 // renderMarkdown gives HTML that is safe to put in the page.
 func renderMarkdown(source string) string { return renderPlanMarkdown("", source) }
 
+// rendered spares rendering every todo again whenever one changes.
+var rendered struct {
+	sync.Mutex
+
+	html map[[2]string]string // by task and source
+	size int
+}
+
 // renderPlanMarkdown is renderMarkdown for a part of a task's plan, whose images can be shown.
 func renderPlanMarkdown(task, source string) string {
-	if source == "" {
-		return ""
+	const mostKept = 4 << 20
+	key := [2]string{task, source}
+	rendered.Lock()
+	result, known := rendered.html[key]
+	rendered.Unlock()
+	if known {
+		return result
 	}
-	content := []byte(strings.ReplaceAll(strings.TrimPrefix(source, "\ufeff"), "\r\n", "\n"))
+	result = render(task, strings.ReplaceAll(strings.TrimPrefix(source, "\ufeff"), "\r\n", "\n"))
+	rendered.Lock()
+	defer rendered.Unlock()
+	if rendered.size += len(source) + len(result); rendered.html == nil || rendered.size > mostKept {
+		rendered.html, rendered.size = map[[2]string]string{}, len(source)+len(result)
+	}
+	rendered.html[key] = result
+	return result
+}
+
+func render(task, source string) string {
+	asTyped := func() string { return "<pre><code>" + html.EscapeString(source) + "</code></pre>\n" }
+	if len(source) > maxMarkdown {
+		return asTyped()
+	}
+	content := []byte(source)
 	document := engine().Parser().Parse(text.NewReader(content))
-	var links []ast.Node
-	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if kind := node.Kind(); !entering && (kind == ast.KindLink || kind == ast.KindAutoLink || kind == ast.KindImage) {
-			links = append(links, node)
-		}
-		return ast.WalkContinue, nil
-	})
+	links, length := linksIn(document)
+	if length > 2*maxMarkdown { // one long reference, used many times
+		return asTyped()
+	}
 	for _, link := range links {
 		tame(link, task, content)
 	}
-	var html bytes.Buffer
-	_ = engine().Renderer().Render(&html, content, document)
-	return html.String()
+	var result strings.Builder
+	_ = engine().Renderer().Render(&result, content, document)
+	return result.String()
+}
+
+// linksIn lists the links and images, inner ones first, and measures where they lead.
+func linksIn(document ast.Node) (links []ast.Node, length int) {
+	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if entering {
+			return ast.WalkContinue, nil
+		}
+		switch link := node.(type) {
+		case *ast.AutoLink:
+			links = append(links, link)
+		case *ast.Link:
+			links, length = append(links, link), length+len(link.Destination)+len(link.Title)
+		case *ast.Image:
+			links, length = append(links, link), length+len(link.Destination)+len(link.Title)
+		}
+		return ast.WalkContinue, nil
+	})
+	return links, length
 }
 
 // tame leaves only links that lead to the web or to a todo, and images from the plan.

@@ -15,7 +15,7 @@ type (
 	shownView struct {
 		arbor.Shown
 
-		PlanHTML  string         `json:"planHtml"`
+		PlanHTML  string         `json:"planHtml"` // without its title and questions
 		Questions []questionView `json:"questions"`
 	}
 	questionView struct {
@@ -56,7 +56,7 @@ func showTask(ctx context.Context, repo *arbor.Repo, in taskName) (shownView, er
 	shown, err := repo.Show(ctx, in.Task)
 	view := shownView{Shown: shown, Questions: viewQuestions(shown.Task.Task, shown.Questions)}
 	if shown.Plan != nil {
-		view.PlanHTML = renderPlanMarkdown(shown.Task.Task, *shown.Plan)
+		view.PlanHTML = renderPlanMarkdown(shown.Task.Task, plan.Remainder([]byte(*shown.Plan)))
 	}
 	return view, err
 }

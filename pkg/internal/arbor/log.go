@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"time"
 
 	"git-arbor/pkg/internal/store"
@@ -35,6 +37,47 @@ func (r *Repo) Log(_ context.Context, count int) ([]LogEntry, error) {
 	}
 	entries, err := store.ReadLog[LogEntry](r.store)
 	return entries[max(0, len(entries)-count):], err
+}
+
+// FollowLog tells the latest count entries, then each new one, until ctx ends.
+func (r *Repo) FollowLog(ctx context.Context, count int, tell func(LogEntry) error) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	changes := store.Lookout[Topics]{Spots: r.logSpots}.Start(ctx)
+	if _, err := r.Log(ctx, count); err != nil {
+		return err
+	}
+	var known []LogEntry
+	for first := true; ; first = false {
+		entries, err := store.ReadLog[LogEntry](r.store)
+		if err != nil {
+			return err
+		}
+		fresh := entriesAfter(known, entries)
+		if first {
+			fresh = fresh[max(0, len(fresh)-count):]
+		}
+		for _, entry := range fresh {
+			if err := tell(entry); err != nil {
+				return err
+			}
+		}
+		known = entries
+		if _, watching := <-changes; !watching {
+			return context.Cause(ctx)
+		}
+	}
+}
+
+// entriesAfter finds what is new in a log that also loses entries from its
+// front. Times will not do: entries are not quite in their order, and can be equal.
+func entriesAfter(known, entries []LogEntry) []LogEntry {
+	for kept := min(len(known), len(entries)); kept > 0; kept-- {
+		if slices.EqualFunc(known[len(known)-kept:], entries[:kept], func(a, b LogEntry) bool { return reflect.DeepEqual(a, b) }) {
+			return entries[kept:]
+		}
+	}
+	return entries
 }
 
 // HookOutput is the end of what a gate or another hook printed.

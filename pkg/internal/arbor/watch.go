@@ -41,13 +41,16 @@ func (r *Repo) Watch(ctx context.Context) <-chan Topics {
 	}.Start(ctx)
 }
 
-func (r *Repo) spots() (spots []store.Spot[Topics]) {
+func (r *Repo) logSpots() []store.Spot[Topics] {
+	return []store.Spot[Topics]{{Path: r.store.Path()}, {Path: r.store.Path(store.LogFile), Means: TopicLog}}
+}
+
+func (r *Repo) spots() []store.Spot[Topics] {
+	spots := r.logSpots()
 	file := func(path string, means Topics) { spots = append(spots, store.Spot[Topics]{Path: path, Means: means}) }
 	dir := func(path string, means Topics) {
 		spots = append(spots, store.Spot[Topics]{Path: path, Means: means, Dir: true})
 	}
-	file(r.store.Path(), 0)
-	file(r.store.Path(store.LogFile), TopicLog)
 	file(r.store.Path(train.File), TopicQueue)
 	dir(r.store.Path(shelf.Dir), TopicBacklog)
 	dir(r.store.Path(tasksDir), TopicTasks)

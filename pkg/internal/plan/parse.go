@@ -31,20 +31,27 @@ type reader struct {
 	level    int     // of the heading that began the section
 	headings int
 	spans    []span // one for each question
+
+	titleLine    int
+	choiceLines  []int
+	sectionLine  int
+	blockedLines [][2]int // the first and last of each Blocked section
 }
 
 // Parse reads a plan. Any bytes are a plan, and the time taken is linear in
 // their number. The result's lists are empty rather than nil.
 func Parse(src []byte) Plan { return parse(decode(src)) }
 
-func parse(decoded string) Plan {
-	r := reader{document: parseDocument(decoded)}
+func parse(decoded string) Plan { return read(decoded).plan }
+
+func read(decoded string) *reader {
+	r := &reader{document: parseDocument(decoded)}
 	r.plan = Plan{Questions: []Question{}, hasContent: map[section]bool{}, unclosed: r.unclosed}
 	r.readBlocks(r.root, false)
 	r.enter("", 0, len(r.starts)+1)
 	r.finishQuestions()
 	r.plan.Files, r.plan.Images = distinct(r.plan.Files), distinct(r.plan.Images)
-	return r.plan
+	return r
 }
 
 func (r *reader) readBlocks(parent ast.Node, quoted bool) {
@@ -81,6 +88,9 @@ func (r *reader) readHeading(heading *ast.Heading) bool {
 	case r.headings == 1 && heading.Level == 1 && !nested:
 		// A task may be called "blocked": the title's section ends at any heading.
 		r.plan.title = strings.Trim(words, "`*_")
+		if !underlined {
+			r.titleLine = line
+		}
 		if name == blocked {
 			r.enter(name, 6, line)
 		}
@@ -113,8 +123,9 @@ func sectionNamed(heading string) section {
 func (r *reader) enter(name section, level, line int) {
 	if r.section == blocked {
 		r.plan.blockedEnd = line - 1
+		r.blockedLines = append(r.blockedLines, [2]int{r.sectionLine, line - 1})
 	}
-	r.section, r.level = name, level
+	r.section, r.level, r.sectionLine = name, level, line
 	if _, present := r.plan.hasContent[name]; !present {
 		r.plan.hasContent[name] = false
 	}

@@ -83,6 +83,7 @@ func (r *reader) addChoice(text string, line int) {
 		return
 	}
 	r.endBodyBefore(line)
+	r.choiceLines = append(r.choiceLines, line)
 	q := &r.plan.Questions[len(r.spans)-1]
 	q.Choices = append(q.Choices, Choice{Key: strings.ToLower(match[1] + match[2]), Text: text[len(match[0]):]})
 	q.Multiple = q.Multiple || match[2] != ""

@@ -31,12 +31,13 @@ type Lookout[News ~uint] struct {
 	// Spots is asked again after each change, which may have made new ones.
 	Spots func() []Spot[News]
 
-	// Pulse describes what no file shows. It is taken on each patrol, and when
-	// something happens in the directory PulseIn.
+	// Pulse, if set, describes what no file shows. It is taken on each patrol,
+	// and when something happens in the directory PulseIn.
 	Pulse      func() string
 	PulseIn    string
 	PulseMeans News
 
+	// Clock, if set, is reported at this interval.
 	Clock      News
 	ClockEvery time.Duration
 }
@@ -133,7 +134,10 @@ func (l *lookout[News]) meaning(event fsnotify.Event) (news News, matters bool) 
 // survey renews the watches, and finds the spots that came, went or changed.
 func (l *lookout[News]) survey() (news News) {
 	spots, stamps := map[string]Spot[News]{}, map[string]stamp{}
-	wanted := map[string]bool{l.PulseIn: true}
+	wanted := map[string]bool{}
+	if l.Pulse != nil {
+		wanted[l.PulseIn] = true
+	}
 	for _, spot := range l.Spots() {
 		spots[spot.Path], wanted[filepath.Dir(spot.Path)] = spot, true
 		if spot.Dir {
@@ -180,6 +184,9 @@ func (l *lookout[News]) moved() bool {
 }
 
 func (l *lookout[News]) takePulse() News {
+	if l.Pulse == nil {
+		return 0
+	}
 	before := l.pulse
 	if l.pulse = l.Pulse(); l.pulse == before {
 		return 0
