@@ -25,6 +25,7 @@ func (c *showCommand) run(ctx context.Context, in *invocation) error {
 	}
 	return in.print(shown, func(out *printer) {
 		writeTask(out, shown.Task)
+		out.fields("slot", valueOr(shown.Slot, ""))
 		writeTodos(out, "holds", shown.Todos)
 		writeFeedback(out, shown.Task.Task, shown.Feedback)
 		writePlan(out, shown)

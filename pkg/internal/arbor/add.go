@@ -173,6 +173,9 @@ func (r *Repo) setUp(ctx context.Context, rec *record) error {
 		return errors.Join(err, r.abandon(context.WithoutCancel(ctx), rec))
 	}
 	r.replenishSpares(ctx)
+	if err := r.provision(ctx, rec, tree); err != nil {
+		return err
+	}
 	failure, err := r.runHook(ctx, hook{
 		name: "postCheckout", commands: r.config.PostCheckout,
 		dir: rec.Worktree, env: r.hookEnv(rec), output: r.outputFile(rec.Task, "postCheckout"),

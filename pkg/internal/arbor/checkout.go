@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"git-arbor/pkg/internal/git"
 	"git-arbor/pkg/internal/plan"
@@ -72,12 +71,14 @@ func (r *Repo) createBranch(ctx context.Context, rec *record) (head string, err 
 
 // keepOutOfGit has git ignore plans, and the worktrees if they are inside the main tree.
 func (r *Repo) keepOutOfGit() error {
-	if err := os.MkdirAll(r.root, 0o777); err != nil {
+	if r.root == r.git.Main && !r.git.Bare {
+		return Refuse(Usage, "worktreeRoot is the main tree itself, where tasks would be mixed with its files").
+			Say("Nothing was changed. Name a directory for them, such as .worktrees.")
+	} else if err := os.MkdirAll(r.root, 0o777); err != nil {
 		return err
 	}
-	if inside, err := filepath.Rel(r.git.Main, r.root); err == nil && filepath.IsLocal(inside) && inside != "." && !r.git.Bare {
-		literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
-		if err := r.git.Exclude("/" + literal.Replace(inside) + "/"); err != nil {
+	if inside, err := filepath.Rel(r.git.Main, r.root); err == nil && filepath.IsLocal(inside) && !r.git.Bare {
+		if err := r.git.Exclude(git.LiteralPattern(inside) + "/"); err != nil {
 			return err
 		}
 	}

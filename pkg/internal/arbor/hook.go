@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -38,7 +39,12 @@ var errHookTimeout = errors.New("the hook ran out of time")
 
 // hookEnv is what every hook that runs for a task is told.
 func (r *Repo) hookEnv(rec *record) []string {
-	return []string{"ARBOR_TASK=" + rec.Task, "ARBOR_WORKTREE=" + rec.Worktree, "ARBOR_TRUNK=" + r.trunk}
+	env := []string{"ARBOR_TASK=" + rec.Task, "ARBOR_WORKTREE=" + rec.Worktree, "ARBOR_TRUNK=" + r.trunk}
+	// This fails only where the store cannot be written, and then neither can the hook's output.
+	if slot, err := r.slotOf(context.Background(), rec.Task); err == nil {
+		env = append(env, "ARBOR_SLOT="+strconv.Itoa(slot))
+	}
+	return env
 }
 
 // outputFile is where a hook's output goes. A task's runs get a file each, so

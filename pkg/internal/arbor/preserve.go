@@ -33,6 +33,7 @@ func (r *Repo) preserve(ctx context.Context, rec *record, tree *git.Tree, status
 	}
 	if tree != nil {
 		stone.Operation = tree.Operation().Name
+		status.Ignored = r.withoutCopies(ctx, tree, status.Ignored)
 		err = r.saveFiles(stone, tree, status)
 		if err == nil && status.Staged && len(status.Unmerged) == 0 {
 			stone.Index, err = tree.IndexTree(ctx)

@@ -14,6 +14,7 @@ type Shown struct {
 	Task
 	Feedback
 
+	Slot         *int            `json:"slot"` // what its hooks get as ARBOR_SLOT
 	Plan         *string         `json:"plan"`
 	PlanProblems []string        `json:"planProblems"`
 	Questions    []plan.Question `json:"questions"`
@@ -37,6 +38,9 @@ func (r *Repo) Show(ctx context.Context, name string) (Shown, error) {
 		return shown, err
 	}
 
+	if slot, err := r.slotOf(ctx, name); err == nil {
+		shown.Slot = &slot
+	}
 	shown.Todos = r.heldRefs(name)
 	shown.Feedback = r.feedback(ctx, shown.Task)
 
