@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"encoding/json"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -29,7 +30,7 @@ type lingeringConnection struct {
 	clientLeft func()
 	mutex      sync.Mutex
 	answered   *sync.Cond
-	unanswered map[jsonrpc.ID]bool
+	unanswered map[jsonrpc.ID]bool // false once the client has cancelled the call
 }
 
 func (c *lingeringConnection) Read(ctx context.Context) (jsonrpc.Message, error) {
@@ -39,6 +40,12 @@ func (c *lingeringConnection) Read(ctx context.Context) (jsonrpc.Message, error)
 	// A subscription is a call that is never answered.
 	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() && request.Method != "subscriptions/listen" {
 		c.unanswered[request.ID] = true
+	} else if ok && request.Method == "notifications/cancelled" {
+		var cancelled sdk.CancelledParams
+		_ = json.Unmarshal(request.Params, &cancelled)
+		if id, _ := jsonrpc.MakeID(cancelled.RequestID); c.unanswered[id] {
+			c.unanswered[id] = false
+		}
 	}
 	if err != nil {
 		c.clientLeft()
@@ -51,14 +58,25 @@ func (c *lingeringConnection) Read(ctx context.Context) (jsonrpc.Message, error)
 
 // Write never fails: that nobody hears of a landing is no reason to stop it.
 func (c *lingeringConnection) Write(ctx context.Context, message jsonrpc.Message) error {
-	_ = c.Connection.Write(ctx, message)
-	if response, ok := message.(*jsonrpc.Response); ok {
+	response, isResponse := message.(*jsonrpc.Response)
+	if !isResponse || !c.cancelled(response.ID) {
+		_ = c.Connection.Write(ctx, message)
+	}
+	if isResponse {
 		c.mutex.Lock()
 		defer c.mutex.Unlock()
 		delete(c.unanswered, response.ID)
 		c.answered.Broadcast()
 	}
 	return nil
+}
+
+// cancelled tells of a call that its client has forgotten, and would take an answer to as an error.
+func (c *lingeringConnection) cancelled(id jsonrpc.ID) bool {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	wanted, known := c.unanswered[id]
+	return known && !wanted
 }
 
 // Close frees Read, since a closing SDK writes no more answers.

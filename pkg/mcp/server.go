@@ -24,8 +24,8 @@ A refusal is a tool error holding JSON. Steer by its reason; message and next sa
 type Options struct {
 	Dir     string // in the repository
 	Version string
-	In      io.ReadCloser
-	Out     io.WriteCloser
+	In      io.Reader
+	Out     io.Writer
 }
 
 type server struct {
@@ -49,7 +49,7 @@ func Serve(ctx context.Context, options Options) error {
 	for _, install := range tools {
 		install(s)
 	}
-	err := s.Run(ctx, lingering{&sdk.IOTransport{Reader: options.In, Writer: options.Out}, clientLeft})
+	err := s.Run(ctx, lingering{sieved(options.In, options.Out), clientLeft})
 	if errors.Is(err, io.EOF) {
 		return nil
 	}

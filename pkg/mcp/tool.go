@@ -2,12 +2,14 @@ package mcp
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"strings"
-	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -41,7 +43,8 @@ func offer[In, Out any](name string, does effect, description string, verb func(
 			return s.call(ctx, request, does, func(ctx context.Context) (any, error) {
 				in, err := decode[In](request.Params.Arguments, resolved)
 				if err != nil {
-					return nil, arbor.Refuse(arbor.Usage, "wrong arguments for %s: %v", name, err)
+					return nil, arbor.Refuse(arbor.Usage, "wrong arguments for %s: %v", name, err).
+						Say("It takes: %s.", cmp.Or(strings.Join(slices.Sorted(maps.Keys(schema.Properties)), ", "), "none"))
 				}
 				repo, err := s.open(ctx)
 				if err != nil {
@@ -76,6 +79,7 @@ func decode[In any](arguments json.RawMessage, schema *jsonschema.Resolved) (in 
 	if err := json.Unmarshal(arguments, &loose); err != nil {
 		return in, err
 	}
+	maps.DeleteFunc(loose, func(_ string, value any) bool { return value == nil }) // some models write null for what they leave out
 	if err := schema.Validate(loose); err != nil {
 		return in, err
 	}
@@ -92,23 +96,10 @@ func (s *server) call(ctx context.Context, request *sdk.CallToolRequest, does ef
 	}
 	defer context.AfterFunc(limit, cancel)()
 
-	var mutex sync.Mutex
-	var warnings []string
-	var steps float64
-	result, err := verb(arbor.WithProgress(ctx, func(p arbor.Progress) {
-		mutex.Lock()
-		defer mutex.Unlock()
-		if p.Warning {
-			warnings = append(warnings, "warning: "+p.Text)
-		}
-		if token := request.Params.GetProgressToken(); token != nil {
-			steps++
-			_ = request.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: steps, Message: p.Text})
-		}
-	}))
-	mutex.Lock()
-	defer mutex.Unlock()
-	return answer(result, err, warnings)
+	report := &reporter{request: request, latest: "working"}
+	go report.repeat(ctx)
+	result, err := verb(arbor.WithProgress(ctx, func(p arbor.Progress) { report.add(ctx, p) }))
+	return answer(result, err, report.end())
 }
 
 // answer carries what the command prints with --json, and then any warnings.

@@ -1,0 +1,108 @@
+package mcp
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+const maxLine = 16 << 20
+
+// sieve answers a line that is not JSON-RPC with an error, and keeps it from
+// the SDK, which would hang up on every agent that the server is serving.
+type sieve struct {
+	lines   *bufio.Reader
+	passing bytes.Reader
+
+	writing sync.Mutex
+	out     io.Writer
+}
+
+func sieved(in io.Reader, out io.Writer) sdk.Transport {
+	s := &sieve{lines: bufio.NewReader(in), out: out}
+	return &sdk.IOTransport{Reader: s, Writer: s, MaxLineLength: -1}
+}
+
+// Close leaves the streams to their owner.
+func (*sieve) Close() error { return nil }
+
+func (s *sieve) Write(message []byte) (int, error) {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	return s.out.Write(message)
+}
+
+func (s *sieve) Read(p []byte) (int, error) {
+	for s.passing.Len() == 0 {
+		line, tooLong, err := s.nextLine()
+		if err != nil {
+			return 0, err
+		}
+		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
+		switch {
+		case tooLong:
+			s.reject(nil, jsonrpc.CodeInvalidRequest, fmt.Sprintf("a message is at most %d MB", maxLine>>20))
+		case len(line) == 0:
+		case !json.Valid(line):
+			s.reject(nil, jsonrpc.CodeParseError, "the line is not JSON; a message is one line")
+		default:
+			if err := checkMessages(line); err != nil {
+				s.reject(line, jsonrpc.CodeInvalidRequest, err.Error())
+			} else {
+				s.passing.Reset(append(line, '\n'))
+			}
+		}
+	}
+	return s.passing.Read(p)
+}
+
+// nextLine reads to the end of a line, but keeps none of one that is too long.
+func (s *sieve) nextLine() (line []byte, tooLong bool, err error) {
+	for {
+		part, err := s.lines.ReadSlice('\n')
+		if tooLong = tooLong || len(line)+len(part) > maxLine; !tooLong {
+			line = append(line, part...)
+		}
+		if errors.Is(err, io.EOF) && len(line) > 0 {
+			return line, tooLong, nil
+		} else if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, tooLong, err
+		}
+	}
+}
+
+// checkMessages lets through one message, or the only batch that the SDK can answer.
+func checkMessages(line []byte) error {
+	var batch []json.RawMessage
+	if json.Unmarshal(line, &batch) != nil || len(batch) == 0 {
+		_, err := jsonrpc.DecodeMessage(line)
+		return err
+	}
+	seen := map[jsonrpc.ID]bool{}
+	for _, member := range batch {
+		message, _ := jsonrpc.DecodeMessage(member)
+		request, ok := message.(*jsonrpc.Request)
+		if !ok || !request.IsCall() || seen[request.ID] {
+			return errors.New("a batch can hold only calls, each with an id of its own")
+		}
+		seen[request.ID] = true
+	}
+	return nil
+}
+
+// reject answers with the line's id if it has one, so that its caller stops waiting.
+func (s *sieve) reject(line []byte, code int64, why string) {
+	var request struct {
+		ID json.RawMessage `json:"id"`
+	}
+	_ = json.Unmarshal(line, &request)
+	reply, _ := json.Marshal(map[string]any{"jsonrpc": "2.0", "id": request.ID, "error": jsonrpc.Error{Code: code, Message: why}})
+	_, _ = s.Write(append(reply, '\n')) // the end of the input tells of a client that has gone
+}
