@@ -2,7 +2,6 @@ package backlog
 
 import (
 	"fmt"
-	"iter"
 	"regexp"
 	"strconv"
 	"strings"
@@ -22,7 +21,7 @@ var (
 // each and in order of appearance.
 func (t *Text) Mentions() (ids []int) {
 	seen := map[int]bool{t.ID: true}
-	for line := range outsideFences(t.Subject + "\n" + t.Detail) {
+	for line := range outsideCode("Subject: " + t.Subject + "\n\n" + t.Detail) {
 		if !strings.Contains(line, "#") {
 			continue
 		}
@@ -37,28 +36,6 @@ func (t *Text) Mentions() (ids []int) {
 		}
 	}
 	return ids
-}
-
-// outsideFences yields the lines that are not fenced code. Every listing reads
-// every detail, so this is no markdown parser, which some text makes quadratic.
-func outsideFences(markdown string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		fence := ""
-		for line := range strings.Lines(markdown) {
-			bare := strings.TrimLeft(line, " \t>")
-			info := strings.TrimLeft(bare, "`~")
-			switch marks := bare[:len(bare)-len(info)]; {
-			case fence != "":
-				if strings.HasPrefix(marks, fence) && strings.TrimSpace(info) == "" {
-					fence = ""
-				}
-			case len(marks) >= 3 && !strings.Contains(info, "`"):
-				fence = marks
-			case !yield(line):
-				return
-			}
-		}
-	}
 }
 
 // Paths lists the files and directories that the text names as @path, without

@@ -13,6 +13,24 @@ func TestMentionsAreOnlyThoseInProse(t *testing.T) {
 	}
 }
 
+func TestIndentedCodeMentionsNothing(t *testing.T) {
+	for detail, want := range map[string][]int{
+		"    #1\n\t#2\n\n    #3\n#4":                     {4},
+		"a stack:\n\n    #1 main()\n    - #2\n\n   #3":   {3},
+		"a sentence that\n    goes on to #1":             {1},
+		"# Log\n    #1":                                  nil,
+		"- a\n\n    #1\n\n      #2\n- b\n    - #3":       {1, 3},
+		"1. a\n   - b\n\n       #1\n\nout\n\n    #2":     {1},
+		"> #1\n>\n>     #2":                              {1},
+		"    ```\n#1":                                    {1},
+		"- ```\n  #1\n  ```\n  #2\n\n```\n```\n    #3\n": {2},
+	} {
+		if got := (&Text{Subject: "```", Detail: detail}).Mentions(); !slices.Equal(got, want) {
+			t.Errorf("%q: got %v, want %v", detail, got, want)
+		}
+	}
+}
+
 func TestPathsLeaveTheSentenceBehind(t *testing.T) {
 	text := Text{Subject: "mend @src/a.go.", Detail: "see (@docs/), `@b.go:12` and me@c.go"}
 	if got := text.Paths(); !slices.Equal(got, []string{"src/a.go", "docs", "b.go"}) {
