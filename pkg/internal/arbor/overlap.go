@@ -3,7 +3,6 @@ package arbor
 import (
 	"context"
 	"slices"
-	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -26,9 +25,8 @@ type contender struct {
 	Task
 
 	baseTip string
-	changed pathSet
-	claimed pathSet // changed or planned
-	gained  func() (pathSet, error)
+	own     footprint
+	gained  func() (footprint, error)
 
 	work    string // a commit of all its work, committed or not
 	current string // the same, on the tip of its base
@@ -53,10 +51,10 @@ func (r *Repo) Overlap(ctx context.Context, name string) ([]Overlap, error) {
 	var f forecast
 	for _, c := range concerned {
 		gained, _ := c.gained()
-		f.note(Overlap{Task: c.Task.Task, Other: c.Base, Base: true, Files: c.claimed.shared(gained)}, c, nil, gained)
+		f.note(Overlap{Task: c.Task.Task, Other: c.Base, Base: true}, c, nil, gained)
 		for _, other := range contenders {
 			if other.Task.Task > c.Task.Task || name != "" && other != c {
-				f.note(Overlap{Task: c.Task.Task, Other: other.Task.Task, Files: c.claimed.shared(other.claimed)}, c, other, other.changed)
+				f.note(Overlap{Task: c.Task.Task, Other: other.Task.Task}, c, other, other.own)
 			}
 		}
 	}
@@ -72,37 +70,25 @@ func (r *Repo) contenders(ctx context.Context) (contenders []*contender, err err
 	if err != nil {
 		return nil, err
 	}
-	gains := map[git.Span]func() (pathSet, error){}
+	gains := map[git.Span]func() (footprint, error){}
 	for _, task := range tasks {
 		if task.Head == nil || task.Files == nil {
 			continue // its branch or its record is gone
 		} else if task.rec.Adding && task.Lease == LeaseIsHeld {
 			continue // half a checkout would look like deleted files
 		}
-		c := &contender{
-			Task: task, baseTip: branches[task.Base], work: *task.Head,
-			changed: newPathSet(task.Files.Changed), claimed: newPathSet(slices.Concat(task.Files.Changed, task.Files.Planned)),
-		}
+		c := &contender{Task: task, baseTip: branches[task.Base], work: *task.Head, own: taskFootprint(task)}
 		// In the train a task stands on others' work, which its base has yet to gain.
 		if c.baseTip == "" || task.rec.Flight != nil && task.Status == Merging {
 			c.baseTip = task.fork
 		}
 		span := git.Span{From: task.fork, To: c.baseTip}
 		if gains[span] == nil {
-			gains[span] = sync.OnceValues(func() (pathSet, error) { return r.pathsChanged(ctx, span) })
+			gains[span] = sync.OnceValues(func() (footprint, error) { return r.spanFootprint(ctx, span) })
 		}
 		c.gained, contenders = gains[span], append(contenders, c)
 	}
 	return contenders, nil
-}
-
-func (r *Repo) pathsChanged(ctx context.Context, span git.Span) (pathSet, error) {
-	changes, err := r.git.Changes(ctx, span.From, span.To)
-	paths := make([]string, len(changes))
-	for i, change := range changes {
-		paths[i] = change.Path
-	}
-	return newPathSet(paths), err
 }
 
 func forEachAtOnce[T any](items []T, work func(T) error) error {
@@ -112,46 +98,4 @@ func forEachAtOnce[T any](items []T, work func(T) error) error {
 		group.Go(func() error { return work(item) })
 	}
 	return group.Wait()
-}
-
-// pathSet is sorted paths, any of which may be a directory.
-type pathSet []string
-
-func newPathSet(paths []string) pathSet {
-	set := make(pathSet, len(paths))
-	for i, path := range paths {
-		set[i] = strings.TrimSuffix(path, "/")
-	}
-	slices.Sort(set)
-	return slices.Compact(set)
-}
-
-// shared lists the paths that are in both sets, or in one and under a path of
-// the other. It searches the larger, so a huge task does not slow every pair.
-func (s pathSet) shared(other pathSet) []string {
-	if len(other) < len(s) {
-		s, other = other, s
-	}
-	var both []string
-	for _, path := range s {
-		if other.covers(path) {
-			both = append(both, path)
-		}
-		dir := path + "/"
-		at, _ := slices.BinarySearch(other, dir)
-		for ; at < len(other) && strings.HasPrefix(other[at], dir); at++ {
-			both = append(both, other[at])
-		}
-	}
-	slices.Sort(both)
-	return slices.Compact(both)
-}
-
-func (s pathSet) covers(path string) bool {
-	for end := len(path); end > 0; end = strings.LastIndexByte(path[:end], '/') {
-		if _, found := slices.BinarySearch(s, path[:end]); found {
-			return true
-		}
-	}
-	return false
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // forecast gathers overlaps, and then merges those in which both sides have
-// really changed a path.
+// really changed a path, or one has changed a path where the other left no directory.
 type forecast struct {
 	overlaps []Overlap
 	trials   []trial
@@ -20,14 +20,13 @@ type trial struct {
 	task, other *contender // other is nil for the base
 }
 
-func (f *forecast) note(overlap Overlap, task, other *contender, otherChanged pathSet) {
-	if len(overlap.Files) == 0 {
+func (f *forecast) note(overlap Overlap, task, other *contender, theirs footprint) {
+	overlap.Files, overlap.Conflicts = task.own.claimed.shared(theirs.claimed), []string{}
+	if task.own.meets(theirs) {
+		f.trials = append(f.trials, trial{len(f.overlaps), task, other})
+	} else if len(overlap.Files) == 0 {
 		return
 	}
-	if len(task.changed.shared(otherChanged)) > 0 {
-		f.trials = append(f.trials, trial{len(f.overlaps), task, other})
-	}
-	overlap.Conflicts = []string{}
 	f.overlaps = append(f.overlaps, overlap)
 }
 
@@ -65,8 +64,11 @@ func (f *forecast) run(ctx context.Context, repo *git.Repo) ([]Overlap, error) {
 				overlap.Conflicts = append(overlap.Conflicts, path)
 			}
 		}
+		if len(overlap.Files) == 0 { // they met only in a directory that one has vacated
+			overlap.Files = overlap.Conflicts
+		}
 	}
-	return f.overlaps, nil
+	return slices.DeleteFunc(f.overlaps, func(overlap Overlap) bool { return len(overlap.Files) == 0 }), nil
 }
 
 // prepare makes the commits that the trials merge. Two tasks that started at

@@ -35,6 +35,17 @@ func parseChanges(out []byte) (changes []Change) {
 // Span is the work between two commits.
 type Span struct{ From, To string }
 
+// RemovedDirectories lists the directories that a span's start has and its end lacks.
+func (r *Repo) RemovedDirectories(ctx context.Context, span Span) (dirs []string, err error) {
+	out, err := r.read(ctx, "diff-tree", "-r", "-t", "-z", "--raw", "--no-renames", "--diff-filter=D", span.From, span.To, "--")
+	for rest := fields(out, "\x00"); len(rest) >= 2; rest = rest[2:] {
+		if strings.HasPrefix(rest[0], ":040000 ") {
+			dirs = append(dirs, rest[1])
+		}
+	}
+	return dirs, err
+}
+
 // Stat sums up a span.
 type Stat struct {
 	Added, Removed int
