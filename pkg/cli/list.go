@@ -14,9 +14,14 @@ func init() {
 
 type listCommand struct {
 	Files bool `long:"files" description:"Also list the paths that each task has changed, or plans to"`
+	All   bool `short:"a" long:"all" description:"Also list the worktrees that are no task's, and say which are clean"`
+	Size  bool `long:"size" description:"Also measure each worktree's use of the disk; implies --all"`
 }
 
 func (c *listCommand) run(ctx context.Context, in *invocation) error {
+	if c.All || c.Size {
+		return c.listAll(ctx, in)
+	}
 	tasks, err := in.repo.List(ctx, arbor.ListRequest{Files: c.Files})
 	if err != nil {
 		return err

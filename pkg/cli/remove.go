@@ -27,7 +27,11 @@ func (c *removeCommand) run(ctx context.Context, in *invocation) error {
 	return in.print(removal, func(out *printer) {
 		out.line("%s %s", out.green("removed"), removal.Task)
 		saved := savedText(removal.Saved)
-		out.fields("worktree", removal.Worktree, "branch", removal.Branch, "saved", saved)
+		branch := removal.Branch
+		if removal.BranchKept {
+			branch += " (kept)"
+		}
+		out.fields("worktree", removal.Worktree, "branch", branch, "saved", saved)
 		out.paths("uncommitted", removal.Saved.Files)
 		out.paths("could not be saved, so left in place", removal.Saved.Left)
 		writeRestacked(out, removal.Restacked)

@@ -38,6 +38,12 @@ func writeWaited(out *printer, waited arbor.Waited) {
 	switch waited.Outcome {
 	case arbor.Landed:
 		out.line("  %s on %s (%s)", out.green("landed"), waited.Base, git.Short(valueOr(waited.Commit, "")))
+		writeTodos(out, "done", waited.DoneTodos)
+		if waited.Kept != nil {
+			out.line("  worktree kept: %s", *waited.Kept)
+		}
+	case arbor.Closed:
+		out.line("  %s: its pull request was not merged into %s", out.yellow("closed"), waited.Base)
 	case arbor.Discarded:
 		out.line("  %s: its work is not on %s", out.yellow("discarded"), waited.Base)
 	case arbor.Cut:

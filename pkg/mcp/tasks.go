@@ -27,7 +27,7 @@ func init() {
 		})
 	offer("path", reads, "Give a task's worktree, or the main tree.", path)
 	offer("overlap", reads, "Forecast conflicts between tasks, and with their bases, uncommitted and planned work included.", overlap)
-	offer("wait", waits, "Wait until a task lands, is removed or is escalated.", wait)
+	offer("wait", waits, "Wait until a task lands, is removed or is escalated, or its pull request is merged or closed. A merged one finishes the task.", wait)
 	offer("queue", reads, "List the merges that are waiting or gating.",
 		func(ctx context.Context, repo *arbor.Repo, _ struct{}) ([]arbor.Ticket, error) {
 			return repo.Queue(ctx)
@@ -60,12 +60,13 @@ func skill(context.Context, *arbor.Repo, struct{}) (map[string]string, error) {
 }
 
 func add(ctx context.Context, repo *arbor.Repo, in struct {
-	Task  string `json:"task,omitempty" jsonschema:"Its name: lowercase letters, digits and dashes. With todo it can be left out"`
-	Base  string `json:"base,omitempty" jsonschema:"The branch to start from and land on, such as task/other; trunk by default"`
-	Todos []int  `json:"todo,omitempty" jsonschema:"Todos to take up as its goal"`
+	Task   string `json:"task,omitempty" jsonschema:"Its name: lowercase letters, digits and dashes. With todo or branch it can be left out"`
+	Base   string `json:"base,omitempty" jsonschema:"The branch to start from and land on, such as task/other; trunk by default"`
+	Branch string `json:"branch,omitempty" jsonschema:"Work on this branch, new or not, instead of task/<task>. A task that has it already is returned, with reused set"`
+	Todos  []int  `json:"todo,omitempty" jsonschema:"Todos to take up as its goal"`
 },
 ) (arbor.Added, error) {
-	return repo.Add(ctx, arbor.AddRequest{Task: in.Task, Base: in.Base, Todos: in.Todos})
+	return repo.Add(ctx, arbor.AddRequest{Task: in.Task, Base: in.Base, Branch: in.Branch, Todos: in.Todos})
 }
 
 func merge(ctx context.Context, repo *arbor.Repo, in struct {
@@ -118,8 +119,13 @@ func restore(ctx context.Context, repo *arbor.Repo, in struct {
 
 func list(ctx context.Context, repo *arbor.Repo, in struct {
 	Files bool `json:"files,omitempty" jsonschema:"Add the files that each has changed or plans to"`
+	All   bool `json:"all,omitempty" jsonschema:"Add the worktrees that are no task's, and say of each whether it is managed and clean"`
+	Size  bool `json:"size,omitempty" jsonschema:"Add each worktree's use of the disk; implies all"`
 },
-) ([]arbor.Task, error) {
+) (any, error) {
+	if in.All || in.Size {
+		return repo.Worktrees(ctx, arbor.WorktreesRequest{Files: in.Files, Size: in.Size})
+	}
 	return repo.List(ctx, arbor.ListRequest{Files: in.Files})
 }
 

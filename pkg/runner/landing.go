@@ -89,6 +89,24 @@ func (j *job) deliver(ctx context.Context) error {
 func (j *job) checkDelivery(ctx context.Context) error {
 	j.doing("checking the pull request")
 	j.rest = rest{thread.AwaitDelivery, time.Now().Add(deliveryInterval)}
+	if err := j.reopen(ctx); err != nil {
+		return err
+	}
+	fate, err := j.repo.CheckDelivery(ctx, j.name)
+	switch {
+	case refused(err, arbor.HookFailed): // the forge may be back in a minute
+		j.warn("%v", err)
+		return nil
+	case err != nil:
+		return err
+	case fate.State == arbor.DeliveryClosed:
+		return j.post(ctx, thread.Message{Kind: thread.Delivery, From: thread.FromRunner, Result: thread.ResultClosed})
+	case fate.Kept != nil:
+		return j.post(ctx, escalation("kept", "The pull request is merged, but the task could not be removed: "+*fate.Kept))
+	}
+	if finish := j.repo.Fate(j.name, j.state); finish != nil {
+		return j.post(ctx, *finish)
+	}
 	return nil
 }
 

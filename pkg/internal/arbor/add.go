@@ -18,30 +18,58 @@ import (
 
 // AddRequest asks for a new task.
 type AddRequest struct {
-	Task  string // "" is a name made from the first todo
-	Base  string // "" is trunk
-	Todos []int
+	Task   string // "" is a name made from the first todo, or else from Branch
+	Base   string // "" is trunk
+	Branch string // "" is one of git-arbor's own, which goes when the task does
+	Expect BranchExpectation
+	Todos  []int
 }
+
+// BranchExpectation is what a request requires of the branch that it names.
+type BranchExpectation int
+
+// Only AnyBranch reuses a task that has the branch.
+const (
+	AnyBranch BranchExpectation = iota
+	ExistingBranch
+	NewBranch
+)
 
 // Added is a task that is ready to work in.
 type Added struct {
 	Task     string    `json:"task"`
+	ID       string    `json:"id"`
 	Branch   string    `json:"branch"`
 	Base     string    `json:"base"`
 	Worktree string    `json:"worktree"`
 	Head     string    `json:"head"`
 	Plan     string    `json:"planFile"`
 	Todos    []TodoRef `json:"todos"`
+	Reused   bool      `json:"reused"` // it had the branch already, and may have another name than was asked for
 }
 
 // Add creates a task: its record first, as the intent, then its branch and worktree.
 func (r *Repo) Add(ctx context.Context, req AddRequest) (added Added, err error) {
+	req.Base, req.Branch = strings.TrimPrefix(req.Base, git.BranchRef("")), strings.TrimPrefix(req.Branch, git.BranchRef(""))
+	if req.Task == "" && len(req.Todos) == 0 && req.Branch != "" {
+		req.Task = nameAfter(req.Branch)
+	}
 	if req.Task, err = r.nameForTodos(req.Task, req.Todos); err != nil {
 		return Added{}, err
 	} else if err := checkName(req.Task); err != nil {
 		return Added{}, err
 	}
-	base := cmp.Or(strings.TrimPrefix(req.Base, git.BranchRef("")), r.trunk)
+	base := cmp.Or(req.Base, r.trunk)
+	rec := r.newRecord(req.Task, base)
+	rec.Todos = req.Todos
+	if req.Branch != "" {
+		if err := r.checkBranch(ctx, req.Branch, base); err != nil {
+			return Added{}, err
+		} else if added, found, err := r.reuse(ctx, req); found {
+			return added, err
+		}
+		rec.Branch, rec.KeepBranch = req.Branch, true
+	}
 	if err := r.fetchBase(ctx, base); err != nil {
 		return Added{}, err
 	}
@@ -49,27 +77,30 @@ func (r *Repo) Add(ctx context.Context, req AddRequest) (added Added, err error)
 	if err != nil {
 		return Added{}, err
 	}
-	if err := r.refuseSubmodules(ctx, tip); err != nil {
+	if rec.KeepBranch {
+		if rec.Brought, err = r.findBranch(ctx, rec.Branch, req.Expect); err != nil {
+			return Added{}, err
+		}
+	}
+	if err := r.refuseSubmodules(ctx, cmp.Or(rec.Brought, tip)); err != nil {
 		return Added{}, err
 	}
-	rec := r.newRecord(req.Task, base)
-	rec.Todos = req.Todos
 	err = r.leased(ctx, req.Task, store.Claim{Action: "add"}, func(ctx context.Context, entry *LogEntry) error {
 		unfinished, err := r.vacate(ctx, rec)
 		if err != nil {
 			return err
 		}
-		if unfinished != nil && (unfinished.Base != base || !slices.Equal(unfinished.Todos, req.Todos)) {
+		if unfinished != nil && (unfinished.Base != base || unfinished.Branch != rec.Branch || !slices.Equal(unfinished.Todos, req.Todos)) {
 			return taken(unfinished)
 		} else if unfinished != nil {
 			rec = unfinished
-		} else if err := r.startFromBase(ctx, rec); err != nil {
+		} else if err := r.withBranch(ctx, rec, func(ctx context.Context) error { return r.startFromBase(ctx, rec) }); err != nil {
 			return err
 		}
 		if err := r.takeUp(ctx, rec, unfinished == nil); err != nil {
 			return err
 		}
-		entry.Base, entry.Commit = base, rec.Starts[0]
+		entry.Base, entry.Commit = base, cmp.Or(rec.Brought, rec.Starts[0])
 		return r.setUp(ctx, rec)
 	})
 	if refusedAs(err, LeaseHeld) {
@@ -77,9 +108,15 @@ func (r *Repo) Add(ctx context.Context, req AddRequest) (added Added, err error)
 	} else if err != nil {
 		return Added{}, err
 	}
-	added = rec.added(rec.Starts[0])
+	return r.ready(ctx, rec)
+}
+
+// ready describes a task to whoever is about to work in it.
+func (r *Repo) ready(ctx context.Context, rec *record) (Added, error) {
+	head, err := r.git.Tip(ctx, rec.Branch)
+	added := rec.added(head)
 	added.Todos = r.heldRefs(rec.Task)
-	return added, nil
+	return added, err
 }
 
 func (r *Repo) newRecord(name, base string) *record {
@@ -90,7 +127,7 @@ func (r *Repo) newRecord(name, base string) *record {
 }
 
 func (rec *record) added(head string) Added {
-	return Added{Task: rec.Task, Branch: rec.Branch, Base: rec.Base, Worktree: rec.Worktree, Head: head, Plan: planPath(rec)}
+	return Added{Task: rec.Task, ID: rec.ID, Branch: rec.Branch, Base: rec.Base, Worktree: rec.Worktree, Head: head, Plan: planPath(rec)}
 }
 
 func taken(rec *record) *Refusal {
@@ -98,7 +135,7 @@ func taken(rec *record) *Refusal {
 		For(rec.Task).With("worktree", rec.Worktree).Next("git arbor claim "+rec.Task, "git arbor remove "+rec.Task)
 }
 
-// vacate checks that nothing has a new task's name, branch or directory. If an
+// vacate checks that nothing has a new task's name or directory. If an
 // earlier try to create it was cut short, it gives that one's record.
 func (r *Repo) vacate(ctx context.Context, rec *record) (unfinished *record, err error) {
 	old, err := r.readRecord(rec.Task)
@@ -118,17 +155,9 @@ func (r *Repo) vacate(ctx context.Context, rec *record) (unfinished *record, err
 	if _, err := r.git.Tree(rec.Worktree); err == nil {
 		return nil, taken(rec)
 	}
-	refuse := func(format string, what string) error {
-		return Refuse(Exists, format, what).With("worktree", rec.Worktree).
-			Say("It is not a task's, so it is untouched. Choose another name, or move it out of the way.")
-	}
 	if entries, err := os.ReadDir(rec.Worktree); len(entries) > 0 || err != nil && exists(rec.Worktree) {
-		return nil, refuse("%s already exists", rec.Worktree)
-	}
-	if tip, err := r.git.Tip(ctx, rec.Branch); err != nil {
-		return nil, err
-	} else if tip != "" {
-		return nil, refuse("the branch %s already exists", rec.Branch)
+		return nil, Refuse(Exists, "%s already exists", rec.Worktree).With("worktree", rec.Worktree).
+			Say("It is not a task's, so it is untouched. Choose another name, or move it out of the way.")
 	}
 	return nil, nil
 }
@@ -143,7 +172,7 @@ func (r *Repo) startFromBase(ctx context.Context, rec *record) error {
 		if parent := r.owner(rec.Base); parent != nil {
 			rec.Parent, tip = parent.ID, parent.ownTip(tip)
 		}
-		rec.Starts = []string{tip}
+		rec.builtOn(tip)
 		return r.save(rec)
 	}
 	if rec.Base == r.trunk {

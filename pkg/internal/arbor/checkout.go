@@ -97,7 +97,7 @@ func (r *Repo) abandon(ctx context.Context, rec *record) error {
 		}
 	}
 	start, _ := r.startingPoint(ctx, rec)
-	if tip, _ := r.git.Tip(ctx, rec.Branch); tip != "" && tip == start {
+	if tip, _ := r.git.Tip(ctx, rec.Branch); tip != "" && tip == start && rec.ownsBranch() {
 		if err := r.git.DeleteRefs(ctx, map[string]string{git.BranchRef(rec.Branch): tip}); err != nil {
 			return err
 		}

@@ -123,6 +123,8 @@ func (r *Repo) recordFromBranch(ctx context.Context, name string, mustHaveTree b
 			return nil, err
 		} else if branch != rec.Branch && mustHaveTree {
 			return nil, Refuse(NotFound, "there is no task %s: the worktree at %s is not on %s", name, rec.Worktree, rec.Branch)
+		} else if tip, _ := r.git.Tip(ctx, rec.Branch); tip == "" && branch != "" && branch != r.trunk {
+			rec.Branch, rec.KeepBranch = branch, true
 		}
 	} else if mustHaveTree {
 		return nil, r.noSuchTask(name)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -41,7 +42,7 @@ func (r *Repo) Deliver(ctx context.Context, req DeliverRequest) (Delivery, error
 	var result Delivery
 	// The pull request is against the remote's trunk, so that is what to gate on.
 	remote := *r
-	remote.config.Remote = cmp.Or(r.config.Remote, "origin")
+	remote.config.Remote = cmp.Or(r.config.Remote, defaultRemote)
 	r = &remote
 	err := r.drive(ctx, "deliver", req.Task, func(ctx context.Context, task driven) error {
 		l := r.newLanding(task, "git arbor deliver "+task.Task, nil)
@@ -85,20 +86,14 @@ func (r *Repo) Deliver(ctx context.Context, req DeliverRequest) (Delivery, error
 }
 
 // pushBranch puts the gated commit on the remote. After a rebase it replaces
-// what this task pushed before, but never a commit that someone else added.
+// what the task's branch once held, but never a commit that someone else added.
 func (l *landing) pushBranch(ctx context.Context) error {
 	task, remote := l.task, l.config.Remote
 	limited, cancel := context.WithTimeout(ctx, remotePatience)
 	defer cancel()
 	var replacing string
-	if last := task.Delivery; last != nil && last.Remote == remote && l.git.Fetch(limited, remote, task.Branch) == nil {
-		there, err := l.git.Resolve(ctx, git.TrackingRef(remote, task.Branch))
-		if err != nil {
-			return err
-		}
-		if taken, _ := l.git.IsAncestor(ctx, there, l.work.Head); taken || there == last.Commit || there == last.Before {
-			replacing = there
-		}
+	if there, _ := l.fetchBranch(ctx, remote, task.Branch); there != "" && l.hasHeld(ctx, there) { // a failure is the push's to report
+		replacing = there
 	}
 	if err := l.amend(ctx, task.record, func(rec *record) {
 		rec.Delivery = &delivery{Remote: remote, Commit: l.at, Before: replacing, At: now()}
@@ -111,6 +106,20 @@ func (l *landing) pushBranch(ctx context.Context) error {
 			Say("The task is rebased and has passed its gate. If someone else has pushed to the branch, take their commits first.").Next(l.again)
 	}
 	return context.Cause(ctx)
+}
+
+// hasHeld reports whether a commit is, or once was, part of the task's branch.
+func (l *landing) hasHeld(ctx context.Context, commit string) bool {
+	if last := l.task.Delivery; last != nil && (commit == last.Commit || commit == last.Before) {
+		return true
+	}
+	for _, tip := range []string{l.work.Head, l.task.Brought} {
+		if held, _ := l.git.IsAncestor(ctx, commit, tip); held {
+			return true
+		}
+	}
+	reflog, _ := l.git.Reflog(ctx, git.BranchRef(l.task.Branch))
+	return slices.ContainsFunc(reflog, func(entry git.ReflogEntry) bool { return entry.Commit == commit })
 }
 
 func (r *Repo) deliveryEnv(rec *record) []string {

@@ -67,7 +67,7 @@ func (r *Repo) checkTask(ctx context.Context, rec *record, holder store.Holder) 
 		findings = append(findings, finding(name, "%s", problem).mend(repair, r.mending(name, fix)))
 	}
 	switch {
-	case rec.Adding:
+	case rec.Adding || rec.Adopting && noTree == nil:
 		add("adding it was cut short", "finish setting it up", r.recoverTask)
 	case noTree != nil && stone != nil && stone.Record.ID == rec.ID:
 		add("removing it was cut short", "finish removing it", r.recoverTask)

@@ -65,5 +65,9 @@ func (r *Repo) resume(ctx context.Context, rec *record) (driven, error) {
 		}
 	}
 	tree, err := r.worktree(rec)
+	if err == nil && rec.Adopting {
+		warn(ctx, "adopting %s was cut short; finishing it", rec.Task)
+		err = r.settleIn(ctx, rec, tree)
+	}
 	return driven{record: rec, tree: tree}, err
 }

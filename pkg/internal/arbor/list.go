@@ -130,7 +130,7 @@ func (r *Repo) observe(rec *record, queue train.Queue) Task {
 		task.Escalation = &escalation.Reason
 	}
 	merging := holder.Action == "merge" || queue.Merging(holder.Token)
-	task.Interrupted = lease != LeaseIsHeld && (merging || rec.Adding)
+	task.Interrupted = lease != LeaseIsHeld && (merging || rec.Adding || rec.Adopting)
 	tree, err := r.git.Tree(rec.Worktree)
 	switch {
 	case lease == LeaseIsHeld && merging:
@@ -153,6 +153,9 @@ func (r *Repo) unknownTask(name string, problem error) Task {
 	task.Lease, _ = r.leaseState(&record{Task: name})
 	if tree, err := r.git.Tree(filepath.Join(r.root, name)); err == nil {
 		task.Worktree = &tree.Path
+	}
+	if spare := r.recordFromCopy(name); spare != nil {
+		task.Branch, task.Worktree = spare.Branch, &spare.Worktree
 	}
 	return task
 }

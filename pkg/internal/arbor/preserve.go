@@ -39,7 +39,7 @@ func (r *Repo) preserve(ctx context.Context, rec *record, tree *git.Tree, status
 			stone.Index, err = tree.IndexTree(ctx)
 		}
 	}
-	if err == nil && (outcome != Landed || len(stone.Files) > 0) { // else the base holds it all
+	if err == nil && (outcome != Landed || len(stone.Files) > 0 || stone.landedAs() != stone.Tip || rec.Delivery != nil) { // else the base holds it all
 		err = r.saveCommits(ctx, stone)
 	}
 	if err == nil { // a late tombstone would hide the one that a successor wrote
@@ -67,7 +67,9 @@ func (r *Repo) saveCommits(ctx context.Context, stone *tombstone) error {
 	if err != nil {
 		return err
 	}
-	stone.Unlanded = len(own)
+	if rec.MergedAs == "" {
+		stone.Unlanded = len(own)
+	}
 	parents := []string{stone.Tip, stone.Head}
 	if rec.Flight != nil && r.git.HasCommit(ctx, rec.Flight.Head) {
 		parents = append(parents, rec.Flight.Head)

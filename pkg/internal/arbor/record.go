@@ -54,13 +54,17 @@ type record struct {
 	Parent     string    `json:"parent,omitempty"`     // the ID of the task that Base belongs to
 	BaseLost   bool      `json:"baseLost,omitempty"`   // the record was rebuilt, and Base is a guess
 	Starts     []string  `json:"starts,omitempty"`     // commits it was built on: none of theirs are its own
+	KeepBranch bool      `json:"keepBranch,omitempty"` // someone else named its branch, so it is never deleted
+	Brought    string    `json:"brought,omitempty"`    // the tip of the branch or worktree that it took over
 	Adding     bool      `json:"adding,omitempty"`     // its worktree is not ready yet
+	Adopting   bool      `json:"adopting,omitempty"`   // its worktree has yet to get its branch and plan
 	Restoring  string    `json:"restoring,omitempty"`  // the tombstone that the worktree is being filled from
 	Todos      []int     `json:"todos,omitempty"`      // to take up while Adding; the backlog says what it holds now
 	Flight     *flight   `json:"flight,omitempty"`     // a rebase of ours that is not settled
 	Pass       *pass     `json:"pass,omitempty"`       // the last gate that it passed
 	Conflicted []string  `json:"conflicted,omitempty"` // files to check for leftover markers
 	Delivery   *delivery `json:"delivery,omitempty"`
+	MergedAs   string    `json:"mergedAs,omitempty"` // only in a tombstone: the commit that someone else merged it as
 
 	file string // its name in the store
 }

@@ -17,6 +17,8 @@ const (
 	// remotePatience bounds one exchange with a remote that does not answer.
 	remotePatience = 5 * time.Minute
 	fetchLock      = "fetch"
+	// defaultRemote takes deliveries when no remote is set.
+	defaultRemote = "origin"
 )
 
 // isRemote reports whether the truth about a base is on the remote.
@@ -36,23 +38,34 @@ func (r *Repo) fetchBase(ctx context.Context, base string) error {
 		return nil
 	}
 	remote := r.config.Remote
-	if err := r.knownRemote(remote); err != nil {
-		return err
+	tip, err := r.fetchBranch(ctx, remote, base)
+	if tip == "" && err == nil {
+		return Refuse(Usage, "%s has no branch %s", remote, base).With("base", base).Next("git push " + remote + " " + base)
 	}
-	step(ctx, "fetching %s from %s", base, remote)
+	return err
+}
+
+// fetchBranch asks a remote for the tip of a branch, which is "" if it has none.
+func (r *Repo) fetchBranch(ctx context.Context, remote, branch string) (string, error) {
+	if err := r.knownRemote(remote); err != nil {
+		return "", err
+	}
+	step(ctx, "fetching %s from %s", branch, remote)
 	err := r.locked(ctx, fetchLock, func(ctx context.Context) error {
 		ctx, cancel := context.WithTimeout(ctx, remotePatience)
 		defer cancel()
-		return r.git.Fetch(ctx, remote, base)
+		return r.git.Fetch(ctx, remote, branch)
 	})
 	switch {
 	case errors.Is(err, git.ErrNoRemoteBranch):
-		return Refuse(Usage, "%s has no branch %s", remote, base).With("base", base).Next("git push " + remote + " " + base)
+		return "", nil
 	case err != nil && ctx.Err() == nil && !errors.Is(err, proc.ErrFenced):
-		return remoteFailed(base, remote, "cannot fetch %s from %s: %v", base, remote, err).
+		return "", remoteFailed(branch, remote, "cannot fetch %s from %s: %v", branch, remote, err).
 			Say("Nothing was changed. Check the connection and the credentials: git-arbor never prompts for them.")
+	case err != nil:
+		return "", err
 	}
-	return err
+	return r.git.Resolve(ctx, git.TrackingRef(remote, branch))
 }
 
 func (r *Repo) knownRemote(remote string) error {

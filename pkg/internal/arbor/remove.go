@@ -9,19 +9,23 @@ import (
 
 // RemoveRequest asks to discard a task.
 type RemoveRequest struct {
-	Task  string // "" is this task
-	Force bool   // even from under a command that holds its lease
+	Task      string // "" is this task
+	Force     bool   // even from under a command that holds its lease
+	OnlyClean bool   // refuse a worktree with uncommitted work, rather than save it
+
+	id string // if set, a later task with the name is not the one meant
 }
 
 // Removal is a task that was discarded.
 type Removal struct {
-	Task      string      `json:"task"`
-	Status    Status      `json:"status"`
-	Branch    string      `json:"branch"`
-	Worktree  string      `json:"worktree"`
-	MainTree  string      `json:"mainTree"`
-	Saved     Saved       `json:"saved"`
-	Restacked []Restacked `json:"restacked"`
+	Task       string      `json:"task"`
+	Status     Status      `json:"status"`
+	Branch     string      `json:"branch"`
+	BranchKept bool        `json:"branchKept"` // git-arbor did not name it
+	Worktree   string      `json:"worktree"`
+	MainTree   string      `json:"mainTree"`
+	Saved      Saved       `json:"saved"`
+	Restacked  []Restacked `json:"restacked"`
 	// OpenTodos are those that it held, which are open again.
 	OpenTodos []TodoRef `json:"openTodos"`
 }
@@ -39,6 +43,13 @@ func (r *Repo) Remove(ctx context.Context, req RemoveRequest) (Removal, error) {
 			return Refuse(AlreadyRemoved, "%s is already gone: it %s", name, stone.fate()).With("outcome", stone.Outcome)
 		} else if err != nil {
 			return err
+		} else if req.id != "" && req.id != rec.ID {
+			return Refuse(NotFound, "%s was removed in the meantime", name)
+		}
+		if req.OnlyClean {
+			if err := r.refuseUnclean(ctx, rec); err != nil {
+				return err
+			}
 		}
 		done := retirement{restacked: []Restacked{}}
 		if done.stone, err = r.resumeRemoval(ctx, rec); err == nil && done.stone == nil {
@@ -49,7 +60,7 @@ func (r *Repo) Remove(ctx context.Context, req RemoveRequest) (Removal, error) {
 		}
 		entry.Base, entry.Commit = rec.Base, done.stone.Tip
 		removal = Removal{
-			Task: name, Status: Removed, Branch: rec.Branch, Worktree: rec.Worktree, MainTree: r.git.Main,
+			Task: name, Status: Removed, Branch: rec.Branch, BranchKept: !rec.ownsBranch(), Worktree: rec.Worktree, MainTree: r.git.Main,
 			Saved: done.stone.saved(), Restacked: done.restacked, OpenTodos: []TodoRef{},
 		}
 		if done.stone.Outcome != Landed {
@@ -58,6 +69,17 @@ func (r *Repo) Remove(ctx context.Context, req RemoveRequest) (Removal, error) {
 		return nil
 	})
 	return removal, err
+}
+
+func (r *Repo) refuseUnclean(ctx context.Context, rec *record) error {
+	tree, status, err := r.lastLook(ctx, rec)
+	if err != nil {
+		return err
+	} else if why := unclean(rec, tree, status); why != nil {
+		return Refuse(Dirty, "%s is not clean: %s", rec.Task, why.detail).withPaths(unsaved(status)).
+			Say("Nothing was removed. Removing it by force first saves that work for git arbor restore.")
+	}
+	return nil
 }
 
 // discard retires a task, as landed if a merge that died had got that far.

@@ -61,9 +61,7 @@ func (r *Repo) Restore(ctx context.Context, req RestoreRequest) (Restored, error
 	err := r.leased(ctx, name, store.Claim{Action: "restore"}, func(ctx context.Context, entry *LogEntry) error {
 		rec := r.newRecord(name, r.trunk)
 		unfinished, err := r.vacate(ctx, rec)
-		if refusedAs(err, Exists) && r.lastRemoval(was) != nil {
-			return AsRefusal(err).Next("git arbor restore " + req.Task + " --as <new-name>")
-		} else if err != nil {
+		if err != nil {
 			return err
 		}
 		var stone *tombstone
@@ -86,6 +84,9 @@ func (r *Repo) Restore(ctx context.Context, req RestoreRequest) (Restored, error
 		restored.Todos = r.heldRefs(name)
 		return err
 	})
+	if refusedAs(err, Exists) && r.lastRemoval(was) != nil {
+		err = AsRefusal(err).Next("git arbor restore " + req.Task + " --as <new-name>")
+	}
 	return restored, err
 }
 
@@ -111,7 +112,10 @@ func (r *Repo) remains(task, stamp string) (*tombstone, error) {
 func (r *Repo) revive(ctx context.Context, rec *record, stone *tombstone) error {
 	old := stone.Record
 	rec.Restoring, rec.Base, rec.Parent, rec.BaseLost = stone.name(), old.Base, old.Parent, old.BaseLost
-	rec.Starts, rec.Conflicted, rec.Delivery = old.Starts, old.Conflicted, old.Delivery
+	rec.Starts, rec.Conflicted, rec.Brought = old.Starts, old.Conflicted, old.Brought
+	if err := r.returnToBranch(ctx, rec, stone); err != nil {
+		return err
+	}
 	if stone.Outcome == Discarded {
 		rec.Todos = todoIDs(stone.Todos)
 	}
@@ -123,8 +127,13 @@ func (r *Repo) revive(ctx context.Context, rec *record, stone *tombstone) error 
 	} else {
 		rec.builtOn(old.foreign()...)
 	}
+	if rec.Branch == old.Branch {
+		rec.Delivery = old.Delivery
+	} else if rec.Status == Delivered {
+		rec.Status = Working
+	}
 	r.followParent(ctx, rec)
-	if err := r.save(rec); err != nil || stone.Outcome != Discarded {
+	if err := r.withBranch(ctx, rec, func(context.Context) error { return r.save(rec) }); err != nil || stone.Outcome != Discarded {
 		return err
 	}
 	return r.inheritReview(ctx, &old, rec)
@@ -140,6 +149,9 @@ func (r *Repo) followParent(ctx context.Context, rec *record) {
 		i := slices.IndexFunc(stones, func(s *tombstone) bool { return r.engrave(s) == nil && s.Record.ID == rec.Parent })
 		if i < 0 {
 			return // merge will ask for its base
+		} else if stones[i].leavesWorkOnBranch() {
+			rec.Parent = ""
+			return
 		}
 		warn(ctx, "its parent %s %s, so %s now lands on %s", stones[i].Task, stones[i].fate(), rec.Task, stones[i].Record.Base)
 		rec.Base, rec.Parent = stones[i].Record.Base, stones[i].Record.Parent
@@ -155,7 +167,7 @@ func (r *Repo) restoringFrom(rec *record) (*tombstone, error) {
 // startingPoint is where a new task's branch starts.
 func (r *Repo) startingPoint(ctx context.Context, rec *record) (string, error) {
 	if rec.Restoring == "" {
-		return cmp.Or(rec.Starts...), nil
+		return cmp.Or(rec.Brought, cmp.Or(rec.Starts...)), nil
 	}
 	stone, err := r.restoringFrom(rec)
 	if err != nil {

@@ -46,17 +46,26 @@ var errNewWork = errors.New("it has work that is newer than what landed")
 
 // retire saves a task, then removes its worktree, branch and record. landedAs
 // is the commit that landed, or "" to discard. The caller holds the lease.
-func (r *Repo) retire(ctx context.Context, rec *record, landedAs string) (done retirement, err error) {
+func (r *Repo) retire(ctx context.Context, rec *record, landedAs string) (retirement, error) {
+	if landedAs == "" {
+		return r.retireIf(ctx, rec, Discarded, func(*git.Tree, git.Status) error { return nil })
+	}
+	return r.retireIf(ctx, rec, Landed, func(_ *git.Tree, status git.Status) error {
+		if status.Head != landedAs || len(status.Changed) > 0 {
+			return errNewWork
+		}
+		return nil
+	})
+}
+
+// retireIf is retire, unless vet objects to the last look at the worktree.
+func (r *Repo) retireIf(ctx context.Context, rec *record, outcome Outcome, vet func(*git.Tree, git.Status) error) (done retirement, err error) {
 	err = r.locked(ctx, branchLock(rec.Branch), func(ctx context.Context) error {
 		tree, status, err := r.lastLook(ctx, rec)
 		if err != nil {
 			return err
-		}
-		outcome := Discarded
-		if landedAs != "" {
-			if outcome = Landed; status.Head != landedAs || len(status.Changed) > 0 {
-				return errNewWork
-			}
+		} else if err := vet(tree, status); err != nil {
+			return err
 		}
 		if done.stone, err = r.preserve(ctx, rec, tree, status, outcome); err != nil {
 			return Refuse(Usage, "could not save %s: %v", rec.Task, err).Say("Nothing was removed.")
@@ -147,10 +156,10 @@ func (r *Repo) bury(ctx context.Context, rec *record, stone *tombstone) ([]Resta
 	return restacked, nil
 }
 
-// deleteBranch deletes a task's branch, if it is still as it was saved and nobody else has it.
+// deleteBranch deletes a branch that git-arbor named, if it is still as it was saved and nobody else has it.
 func (r *Repo) deleteBranch(ctx context.Context, rec *record, saved string) error {
 	tip, err := r.git.Tip(ctx, rec.Branch)
-	if tip == "" {
+	if tip == "" || !rec.ownsBranch() {
 		return err
 	}
 	holder, err := r.git.Holder(ctx, rec.Branch)

@@ -20,6 +20,12 @@ func (r *Repo) restackChildren(ctx context.Context, parent *record, stone *tombs
 		if child.Base != parent.Branch || !isChild(child, parent) {
 			continue
 		}
+		if stone.leavesWorkOnBranch() { // so the child's base is still there
+			if err := r.amend(ctx, child, func(child *record) { child.Parent = "" }); err != nil && !refusedAs(err, NotFound) {
+				return restacked, err
+			}
+			continue
+		}
 		borrowed, err := r.borrowedFrom(ctx, child, parent, stone)
 		if err != nil {
 			return restacked, err

@@ -21,6 +21,10 @@ const (
 
 func (rec *record) isGuest() bool { return strings.HasPrefix(rec.Task, guestPrefix) }
 
+func guestName(gitDir string) string { return guestPrefix + filepath.Base(gitDir) }
+
+func guestFile(name string) string { return filepath.Join(guestsDir, name+".json") }
+
 // SubmitRequest asks to land the current worktree.
 type SubmitRequest struct {
 	Onto    string // "" is trunk, or in a task's worktree its base
@@ -50,7 +54,7 @@ func (r *Repo) submit(outer context.Context, onto string, land func(context.Cont
 	}
 	name := r.ThisTask()
 	if name == "" || !exists(r.store.Path(recordFile(name))) {
-		name = guestPrefix + filepath.Base(tree.GitDir)
+		name = guestName(tree.GitDir)
 	}
 	err = r.leased(outer, name, store.Claim{Action: "submit"}, func(ctx context.Context, entry *LogEntry) error {
 		task, err := r.submitter(ctx, name, tree, onto)
@@ -72,6 +76,10 @@ func (r *Repo) submit(outer context.Context, onto string, land func(context.Cont
 		if task.isGuest() {
 			err = r.forget(ctx, task.record)
 		} else {
+			if merged.Commits+len(merged.Emptied) > 0 { // else nothing has been done about them
+				merged.DoneTodos = r.heldRefs(name)
+				r.letGoOfTodos(ctx, name, true)
+			}
 			err = r.amend(ctx, task.record, func(rec *record) {
 				rec.Starts, rec.Flight, rec.Pass, rec.Conflicted, rec.MergeAttempts = []string{merged.Commit}, nil, nil, nil, 0
 			})
@@ -80,6 +88,9 @@ func (r *Repo) submit(outer context.Context, onto string, land func(context.Cont
 			warn(ctx, "could not note the landing: %v", err)
 		}
 		releaseLease(outer, ctx, name)
+		if len(merged.DoneTodos) > 0 {
+			merged.Recommendation = r.recommend(outer, name, merged.Base, merged.DoneTodos)
+		}
 		return r.afterLanding(outer, merged, entry)
 	})
 	return merged, err
@@ -111,7 +122,7 @@ func (r *Repo) submitter(ctx context.Context, name string, tree *git.Tree, onto 
 			return driven{}, err
 		}
 	}
-	rec := &record{file: filepath.Join(guestsDir, name+".json")}
+	rec := &record{file: guestFile(name)}
 	if r.store.Read(rec.file, rec) != nil || rec.Worktree != tree.Path || rec.Branch != branch {
 		rec = &record{Task: name, Branch: branch, Worktree: tree.Path, Status: Working, CreatedAt: now(), ID: rand.Text(), file: rec.file}
 	}

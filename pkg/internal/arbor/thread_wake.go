@@ -135,7 +135,7 @@ func (r *Repo) Fate(task string, state thread.State) *thread.Message {
 			finish.Result = thread.ResultMerged
 		}
 	case stone.Outcome == Landed:
-		finish.Result, finish.Text = thread.ResultMerged, fmt.Sprintf("Landed on %s as %s.", stone.Record.Base, git.Short(stone.Tip))
+		finish.Result, finish.Text = thread.ResultMerged, fmt.Sprintf("Landed on %s as %s.", stone.Record.Base, git.Short(stone.landedAs()))
 	case stone.Unlanded+len(stone.saved().Files) > 0:
 		finish.Text = fmt.Sprintf("Discarded %s and %s. To bring them back: git arbor restore %s",
 			Count(stone.Unlanded, "unlanded commit"), Count(len(stone.saved().Files), "uncommitted file"), task)

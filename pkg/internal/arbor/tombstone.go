@@ -1,6 +1,7 @@
 package arbor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -60,11 +61,17 @@ func (t *tombstone) ref() string { return savedRefs + t.Task + "/" + t.Stamp }
 
 func (r *Repo) savedFiles(t *tombstone) string { return r.store.Path(savedDir, t.name()) }
 
+// leavesWorkOnBranch reports whether the task's branch outlives it with work that did not land.
+func (t *tombstone) leavesWorkOnBranch() bool { return t.Outcome != Landed && !t.Record.ownsBranch() }
+
+// landedAs is the commit of its base that has a landed task's work.
+func (t *tombstone) landedAs() string { return cmp.Or(t.Record.MergedAs, t.Tip) }
+
 // fate completes "It …".
 func (t *tombstone) fate() string {
 	switch t.Outcome {
 	case Landed:
-		return fmt.Sprintf("landed on %s as %s, %s ago", t.Record.Base, git.Short(t.Tip), Age(t.At))
+		return fmt.Sprintf("landed on %s as %s, %s ago", t.Record.Base, git.Short(t.landedAs()), Age(t.At))
 	case Discarded:
 		return fmt.Sprintf("was discarded %s ago", Age(t.At))
 	}

@@ -1,7 +1,11 @@
 package arbor
 
 import (
+	"errors"
 	"fmt"
+	"math"
+	"strconv"
+	"strings"
 	"time"
 )
 
@@ -15,6 +19,18 @@ func Age(since time.Time) string {
 	default:
 		return fmt.Sprintf("%dd", age/(24*time.Hour))
 	}
+}
+
+// ParseAge reads a length of time such as 30m, 12h, 7d or 2w. A bare number is days.
+func ParseAge(text string) (time.Duration, error) {
+	const day, century = 24 * time.Hour, 100 * 365 * 24 * time.Hour
+	digits := strings.TrimRight(text, "smhdw")
+	unit := map[string]time.Duration{"s": time.Second, "m": time.Minute, "h": time.Hour, "d": day, "": day, "w": 7 * day}[text[len(digits):]]
+	number, err := strconv.ParseFloat(digits, 64)
+	if err != nil || unit == 0 || number < 0 || math.IsNaN(number) {
+		return 0, errors.New("expected a number and one of s, m, h, d and w, such as 7d")
+	}
+	return time.Duration(min(number*float64(unit), float64(century))), nil
 }
 
 // Count writes "1 commit" or "2 commits".

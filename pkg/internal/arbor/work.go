@@ -71,6 +71,11 @@ func (r *Repo) borrowed(ctx context.Context, rec *record, commits []git.Commit, 
 	if len(borrowed) == 0 {
 		return nil, nil
 	}
+	// What a branch came with is its own, such as a commit that was made on trunk by mistake and moved.
+	borrowed = slices.DeleteFunc(borrowed, func(commit string) bool {
+		brought, _ := r.git.IsAncestor(ctx, commit, rec.Brought)
+		return brought
+	})
 	own, err := r.git.Reflog(ctx, git.BranchRef(rec.Branch))
 	// With no reflog to tell, landing a commit is a safer mistake than dropping it.
 	return slices.DeleteFunc(borrowed, func(commit string) bool {

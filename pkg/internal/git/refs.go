@@ -3,7 +3,9 @@ package git
 import (
 	"context"
 	"errors"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
@@ -148,4 +150,14 @@ func (r *Repo) Reflog(ctx context.Context, ref string) ([]ReflogEntry, error) {
 // IsRebaseOnto reports whether the entry is the end of a rebase onto commit.
 func (e ReflogEntry) IsRebaseOnto(commit string) bool {
 	return strings.Contains(e.Why, "finish") && strings.HasSuffix(e.Why, " onto "+commit)
+}
+
+// LastMoved is when a branch last moved, by its reflog. It fails if there is none.
+func (r *Repo) LastMoved(ctx context.Context, branch string) (time.Time, error) {
+	entry, err := r.line(ctx, "log", "--walk-reflogs", "--no-show-signature", "--max-count=1", "--date=unix", "--format=%gd", BranchRef(branch), "--")
+	if err != nil {
+		return time.Time{}, err
+	}
+	seconds, err := strconv.ParseInt(strings.TrimSuffix(entry[strings.LastIndex(entry, "{")+1:], "}"), 10, 64)
+	return time.Unix(seconds, 0), err
 }
