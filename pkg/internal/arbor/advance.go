@@ -84,6 +84,7 @@ func (r *Repo) fastForward(ctx context.Context, branch, from, to, why string) er
 	ctx = context.WithoutCancel(ctx)
 	tip, tipErr := r.git.Tip(ctx, branch)
 	if moved, _ := r.git.IsAncestor(ctx, to, tip); moved && !errors.Is(err, errMoved) {
+		r.followOnBase(ctx, holder, from)
 		return nil
 	}
 	if failure := (*git.Error)(nil); tipErr != nil || err != nil && !errors.As(err, &failure) {

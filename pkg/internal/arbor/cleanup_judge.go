@@ -34,6 +34,8 @@ func (c *cleaner) judge(ctx context.Context, rec *record, state DeliveryState) (
 		return v, err
 	} else if why := moved(rec, tree, status, v.head); why != nil {
 		return v, why
+	} else if holdOwnCommits(ctx, git.ModulesIn(c.modulesDirOf(rec))) {
+		return v, &keep{KeptUnlanded, "its submodules hold commits that are on no remote"}
 	}
 	switch {
 	case state == DeliveryOpen:

@@ -67,6 +67,11 @@ func (r *Repo) recoverFlight(ctx context.Context, task driven) error {
 	if f == nil {
 		return nil
 	}
+	// Before, so that a submodule left behind is not taken for an edit; and after, since HEAD may move.
+	if task.tree.Operation().Name == "" {
+		_ = r.followSubmodules(ctx, task, f.Head, f.Onto, f.Candidate)
+	}
+	defer r.tryToFollow(ctx, task, f.Head, f.Onto, f.Candidate, headIfSubmodules(ctx, task.tree))
 	ontoIsReal, err := r.baseHolds(ctx, task.Base, f.Onto)
 	if err != nil {
 		return err

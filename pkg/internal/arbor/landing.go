@@ -118,7 +118,10 @@ func (l *landing) preflight(ctx context.Context) error {
 	if err := l.vetWork(ctx, l.task, l.work, l.changes, l.again); err != nil {
 		return err
 	}
-	return l.requireApproval(ctx)
+	if err := l.requireApproval(ctx); err != nil {
+		return err
+	}
+	return l.secureSubmodules(ctx)
 }
 
 // workOnBase is ownWork against the base that the task has now, whose tip it gives too.
@@ -203,6 +206,9 @@ func (l *landing) build(ctx context.Context, next train.Step) (news, error) {
 	}
 	l.built, l.at, l.verified = built, built.candidate, built.candidate == l.at
 	err = l.amend(ctx, l.task.record, func(rec *record) { rec.Flight.Candidate = built.candidate })
+	if err == nil {
+		err = l.followSubmodules(ctx, l.task, l.work.Head)
+	}
 	return func(q *train.Queue) { q.Built(l.ticket.ID, built.candidate, false) }, err
 }
 
@@ -211,8 +217,11 @@ func (l *landing) moveTo(ctx context.Context, commit string) error {
 		l.verified = false
 		return cmp.Or(l.verify(ctx), err)
 	}
-	l.at = commit
-	return nil
+	from := l.at
+	if l.at = commit; from == commit {
+		return nil
+	}
+	return l.followSubmodules(ctx, l.task, from)
 }
 
 // resumePass returns to a candidate that already passed this gate from here.
@@ -246,6 +255,7 @@ func (l *landing) conflict(ctx context.Context, next train.Step, paths []string)
 		if err := l.settle(ctx, l.task.record, paths...); err != nil {
 			return nil, err
 		}
+		l.tryToFollow(ctx, l.task, l.work.Head)
 		return nil, fault{conflicted(l.task, paths, l.again)}
 	}
 	step(ctx, "%s conflicts with work that has not landed; waiting to see whether it does", l.task.Task)

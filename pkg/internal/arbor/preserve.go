@@ -34,10 +34,14 @@ func (r *Repo) preserve(ctx context.Context, rec *record, tree *git.Tree, status
 	if tree != nil {
 		stone.Operation = tree.Operation().Name
 		status.Ignored = r.withoutCopies(ctx, tree, status.Ignored)
-		err = r.saveFiles(stone, tree, status)
+		if status, err = r.saveSubmodules(ctx, stone, tree, status); err == nil {
+			err = r.saveFiles(stone, tree, status)
+		}
 		if err == nil && status.Staged && len(status.Unmerged) == 0 {
 			stone.Index, err = tree.IndexTree(ctx)
 		}
+	} else {
+		err = r.saveModules(stone, r.modulesDirOf(rec)) // its files are gone, but not its submodules' commits
 	}
 	if err == nil && (outcome != Landed || len(stone.Files) > 0 || stone.landedAs() != stone.Tip || rec.Delivery != nil) { // else the base holds it all
 		err = r.saveCommits(ctx, stone)

@@ -25,6 +25,9 @@ func (r *Repo) supply(ctx context.Context, rec *record, tree *git.Tree) error {
 	if err := r.giveIdentity(ctx, rec, tree); err != nil {
 		return fmt.Errorf("cannot give %s its identity: %w", rec.Task, err)
 	}
+	if err := r.initSubmodules(ctx, tree); err != nil {
+		return err
+	}
 	if err := r.copyFiles(ctx, tree); err != nil {
 		return fmt.Errorf("cannot copy ignored files to %s: %w", rec.Task, err)
 	}

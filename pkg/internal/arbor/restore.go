@@ -215,6 +215,8 @@ func (r *Repo) refill(ctx context.Context, rec *record, tree *git.Tree) error {
 	if exists(r.savedFiles(stone)) {
 		if err := copyTree(r.savedFiles(stone), tree.Path); err != nil {
 			return err
+		} else if err := reviveSubmodules(ctx, stone, tree); err != nil {
+			return err
 		}
 	}
 	// The worktree is now the only copy, so nothing after this may abandon it.

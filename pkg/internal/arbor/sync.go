@@ -91,9 +91,13 @@ func (l *landing) catchUp(ctx context.Context) error {
 		if err != nil {
 			return errors.Join(err, l.recoverFlight(ctx, task))
 		} else if conflicts := l.built.conflicts; len(conflicts) > 0 {
+			l.tryToFollow(ctx, task, head)
 			return errors.Join(fault{conflicted(task, conflicts, l.again)}, l.settle(ctx, task.record, conflicts...))
 		}
 		l.at, task.entry.Commit = l.built.candidate, l.built.candidate
+		if err := l.followSubmodules(ctx, task, head); err != nil {
+			return errors.Join(err, l.recoverFlight(ctx, task))
+		}
 		return l.settle(ctx, task.record)
 	})
 }

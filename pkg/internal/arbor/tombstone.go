@@ -45,6 +45,8 @@ type tombstone struct {
 	Left      []string `json:"left,omitempty"`    // could not be saved, so stayed in place
 	HasRef    bool     `json:"hasRef,omitempty"`
 
+	Submodules map[string]string `json:"submodules,omitempty"` // saved ones' paths, to their places in savedModules
+
 	Todos []TodoRef `json:"todos,omitempty"` // that it held
 
 	file string

@@ -16,7 +16,7 @@ func TrackingRef(remote, branch string) string { return "refs/remotes/" + remote
 func (r *Repo) HasRemote(name string) bool { return r.ConfigValue("remote."+name+".url") != "" }
 
 // unattended has missing credentials fail rather than ask, and a stalled transfer end.
-func (r *Repo) unattended() runner {
+func (r runner) unattended() runner {
 	return r.configured("credential.interactive=false", "http.lowSpeedLimit=1", "http.lowSpeedTime=60").
 		with("GCM_INTERACTIVE=never", "SSH_ASKPASS_REQUIRE=never")
 }

@@ -105,6 +105,7 @@ type Status struct {
 	Unmerged   []string
 	Unstaged   []string // those of Changed that differ from the index too
 	Hidden     []string // those of Changed that only WithHiddenEdits finds
+	Submodules []string // every one in the index; only from WithHiddenEdits
 	Staged     bool
 	Untracked  []string
 	Ignored    []string // only from FullStatus
