@@ -33,14 +33,13 @@ func (tab *Tab) Click(selector string) {
 // ClickAt clicks or taps a point.
 func (tab *Tab) ClickAt(point Point) {
 	tab.t.Helper()
-	if tab.Touch {
-		call(tab, input.SynthesizeTapGesture, input.SynthesizeTapGestureParams{
-			X: point.X, Y: point.Y, GestureSourceType: input.GestureSourceTypeTouch,
-		})
-		return
-	}
-	tab.Down(point)
-	tab.Up()
+	tab.await(func() bool {
+		tab.Run("probe.awaitClick()")
+		tab.Down(point)
+		tab.Up()
+		// A busy machine can stretch a tap into a long press, which clicks nothing.
+		return !tab.Touch || Eval[bool](tab, "probe.clicked()")
+	}, func() string { return "a tap to be taken for one" })
 }
 
 // Down presses the mouse button, or a finger, at a point.

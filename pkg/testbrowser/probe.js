@@ -32,6 +32,14 @@ window.probe = {
     document.activeElement.dispatchEvent(event);
   },
 
+  awaitClick() {
+    probe.click = new Promise((resolve) => {
+      addEventListener("mouseup", () => resolve(true), { capture: true, once: true });
+    });
+  },
+
+  clicked: () => Promise.race([probe.click, new Promise((end) => setTimeout(end, 3000, false))]),
+
   copied: "",
 };
 
