@@ -24,4 +24,13 @@
  * @property {string} name
  */
 
+/** @typedef {Lane & {todos: Todo[]}} Column */
+
+/**
+ * @typedef {object} Move
+ * @property {number} id the todo that moves
+ * @property {number} lane the column that it goes to
+ * @property {number} [before] the todo that it goes above; without one, the bottom
+ */
+
 export {};

@@ -80,7 +80,8 @@ function patchChildren(parent, before, after) {
   let next = parent.firstChild;
   for (const [name, node] of after) {
     patch(before.get(name), node);
-    if (node.el === next) next = node.el.nextSibling;
+    // When one child has gone further down, it alone is moved.
+    if (node.el === next || node.el === next?.nextSibling) next = node.el.nextSibling;
     else parent.insertBefore(node.el, next);
   }
 }
@@ -185,12 +186,20 @@ export function redraw() {
 }
 
 /**
+ * Does something once the page has been drawn again.
+ * @param {() => void} work
+ */
+export function afterRedraw(work) {
+  afterDraw.push(work);
+  redraw();
+}
+
+/**
  * Moves the focus to the element with this id once the page has been drawn.
  * @param {string} id
  */
 export function focusSoon(id) {
-  afterDraw.push(() => document.getElementById(id)?.focus());
-  redraw();
+  afterRedraw(() => document.getElementById(id)?.focus());
 }
 
 function draw() {

@@ -50,11 +50,36 @@ function apply(batch) {
   }
 }
 
+const CATCH_UP_MS = 2000;
+
+/** @type {Set<() => void>} */
+const watchers = new Set();
+
+/**
+ * Waits for the feeds to show a change that the server has accepted. They may
+ * never, if someone else has changed the same thing since, so the wait is short.
+ * @param {() => unknown} shown
+ * @returns {Promise<void>}
+ */
+export function caughtUp(shown) {
+  return new Promise((resolve) => {
+    const finish = () => {
+      watchers.delete(check);
+      resolve();
+    };
+    const check = () => shown() && finish();
+    watchers.add(check);
+    setTimeout(finish, CATCH_UP_MS);
+    check();
+  });
+}
+
 export function connect() {
   subscribe((batch) => {
     const wasOffline = connection.offline;
     connection.offline = batch === null;
     if (batch) apply(batch);
+    for (const check of watchers) check();
     if (wasOffline && batch) refetchAll();
     if (batch?.length || wasOffline !== connection.offline) redraw();
   });
