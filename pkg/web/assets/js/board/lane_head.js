@@ -21,7 +21,9 @@ const copyPrompt = (lane) => copy(`[ARBOR LANE ${lane}]`);
 
 /** @param {Column} lane */
 export function laneHead(lane) {
-  const size = h("span.column-size", lane.todos.length, h("span.visually-hidden", " todos"));
+  const { length } = lane.todos;
+  const unit = h("span.visually-hidden", length === 1 ? " todo" : " todos");
+  const size = h("span.column-size", length, unit);
   if (lane.id === UNTRIAGED) {
     return h("header.column-head", h("div.column-title", h("h2.lane-name", lane.name), size));
   }

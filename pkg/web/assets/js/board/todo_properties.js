@@ -140,7 +140,7 @@ function matching(typed) {
   /** @type {(todo: Todo, word: string) => boolean} */
   const has = (todo, word) =>
     String(todo.id).startsWith(word.replace(/^#/, "")) ||
-    `${todo.subject} ${todo.detail}`.toLowerCase().includes(word);
+    (!/^#\d+$/.test(word) && `${todo.subject} ${todo.detail}`.toLowerCase().includes(word));
   return (live.todos ?? [])
     .filter((todo) => words.every((word) => has(todo, word)))
     .sort((a, b) => Number(b.id === exact) - Number(a.id === exact));

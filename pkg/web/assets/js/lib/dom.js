@@ -202,6 +202,15 @@ export function focusSoon(id) {
   afterRedraw(() => document.getElementById(id)?.focus());
 }
 
+/** @param {any} lost the element that had the focus, which may have been replaced */
+function refocus(lost) {
+  const heir = /** @type {any} */ (document.getElementById(lost.id));
+  heir?.focus({ preventScroll: true });
+  if (typeof lost.selectionStart === "number") {
+    heir?.setSelectionRange?.(lost.selectionStart, lost.selectionEnd);
+  }
+}
+
 function draw() {
   scheduled = false;
   if (!mounted) return;
@@ -212,9 +221,7 @@ function draw() {
     patchChildren(mounted.root, mounted.drawn, next);
     mounted.drawn = next;
     // An element that moved has lost the focus; its id finds it again.
-    if (focused?.id && document.activeElement === document.body) {
-      document.getElementById(focused.id)?.focus({ preventScroll: true });
-    }
+    if (focused?.id && document.activeElement === document.body) refocus(focused);
   } finally {
     drawing = false;
   }
