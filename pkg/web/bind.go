@@ -100,6 +100,7 @@ func (e *endpoint) bindBody(w http.ResponseWriter, r *http.Request, in any) erro
 	var err error
 	switch {
 	case r.ContentLength > limit:
+		w.Header().Set("Connection", "close") // or net/http reads on before it answers
 		err = &http.MaxBytesError{Limit: limit}
 	case e.takesFiles() && strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/"):
 		err = e.bindForm(r, in)

@@ -90,14 +90,16 @@ type HookOutput struct {
 func (r *Repo) LogOutput(_ context.Context, path string) (HookOutput, error) {
 	const most = 256 << 10
 	file, err := os.OpenInRoot(r.store.Path(outputDir), filepath.Base(path))
+	missing := Refuse(NotFound, "no output is kept at %s", path)
 	if err != nil {
-		return HookOutput{}, Refuse(NotFound, "no output is kept at %s", path)
+		return HookOutput{}, missing
 	}
 	defer file.Close()
-	size, err := file.Seek(0, io.SeekEnd)
-	if err != nil {
-		return HookOutput{}, err
+	info, err := file.Stat()
+	if err != nil || info.IsDir() {
+		return HookOutput{}, missing
 	}
+	size := info.Size()
 	tail, err := io.ReadAll(io.NewSectionReader(file, max(0, size-most), most))
 	if size > most {
 		tail = tail[bytes.IndexByte(tail, '\n')+1:]
