@@ -5,14 +5,24 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"strconv"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // tetherScript leaves a watcher in the child's process group. The watcher
 // reads a pipe that only this process writes: the end of the pipe, which the
-// kernel delivers however we die, kills the group. A line lets it go.
-const tetherScript = `( (trap '' TERM; read -r _ <&3 || kill -KILL 0) </dev/null >/dev/null 2>&1 & )
+// kernel delivers however we die, kills the child's session, as
+// killSession does. A line lets it go.
+const tetherScript = `kill_session() {
+	for file in /proc/[0-9]*/stat; do
+		read -r stat <"$file" && set -- ${stat##*) } && [ "$4" = $$ ] && [ "$3" != $$ ] && kill -KILL "-$3"
+	done
+	kill -KILL 0
+}
+( (trap '' TERM; read -r _ <&3 || kill_session) </dev/null >/dev/null 2>&1 & )
 exec "$@" 3<&-`
 
 // Streams are a tethered child's standard streams; nil is the null device.
@@ -63,11 +73,28 @@ func (c *Child) Wait() (int, error) {
 		_, _ = c.tether.WriteString("\n")
 	} else {
 		// The watcher would do it too, but the next gate may want the port now.
-		_ = syscall.Kill(-c.cmd.Process.Pid, syscall.SIGKILL)
+		killSession(c.cmd.Process.Pid)
 	}
 	_ = c.tether.Close()
 	if stopped {
 		return code, context.Cause(c.ctx)
 	}
 	return code, err
+}
+
+// killSession kills a child's process group and, where there is a /proc, the
+// groups that it started: timeout(1) and job control each make one.
+func killSession(leader int) {
+	entries, _ := os.ReadDir("/proc")
+	for _, entry := range entries {
+		pid, err := strconv.Atoi(entry.Name())
+		if err != nil {
+			continue
+		}
+		group, err := syscall.Getpgid(pid)
+		if session, _ := unix.Getsid(pid); session == leader && err == nil && group != leader {
+			_ = syscall.Kill(-group, syscall.SIGKILL)
+		}
+	}
+	_ = syscall.Kill(-leader, syscall.SIGKILL)
 }
