@@ -98,11 +98,12 @@ type Line struct {
 }
 
 // MarkerLines finds the lines of a commit's files that open or close a conflict.
+// It reads every file as text: one marked -diff is binary to grep, but not to a merge.
 func (r *Repo) MarkerLines(ctx context.Context, commit string, paths []string) ([]Line, error) {
 	var lines []Line
 	for some := range slices.Chunk(paths, 500) {
 		out, err := r.with("GIT_LITERAL_PATHSPECS=1").read(ctx, append([]string{
-			"grep", "-z", "-n", "-I", "-E", "--no-color", "--no-column", "--full-name", "--no-recurse-submodules",
+			"grep", "-z", "-n", "--text", "-E", "--no-color", "--no-column", "--full-name", "--no-recurse-submodules",
 			"--threads=1", "-e", `^(<{7,}|>{7,})([[:space:]]|$)`, commit, "--",
 		}, some...)...)
 		if err != nil && !exited(err, 1) {
