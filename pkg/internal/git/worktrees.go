@@ -115,7 +115,14 @@ func (r *Repo) Holder(ctx context.Context, branch string) (*Worktree, error) {
 			return holder, err
 		}
 	}
-	return nil, nil
+	// An alias, such as master for main, moves the branch that it names.
+	target, err := r.SymbolicRef(ctx, BranchRef(branch))
+	if named := BranchName(target); named != "" {
+		if tip, _ := r.Tip(ctx, named); tip != "" { // a loop of aliases has none
+			return r.Holder(ctx, named)
+		}
+	}
+	return nil, err
 }
 
 // Register adds a worktree at path, detached at a commit and with no files yet.
