@@ -100,6 +100,19 @@ func (r *Repo) recordFromCopy(name string) *record {
 	return nil
 }
 
+// followMove corrects a record after git worktree move or repair, or after a
+// repository with relative worktrees was moved.
+func (r *Repo) followMove(rec *record) {
+	if rec.Adding || rec.isGuest() || exists(rec.Worktree) {
+		return
+	}
+	for _, worktree := range r.git.Worktrees() {
+		if spare := r.copyIn(worktree); spare != nil && spare.ID == rec.ID {
+			rec.Worktree = worktree.Path
+		}
+	}
+}
+
 func (r *Repo) copyIn(worktree git.Worktree) *record {
 	rec := &record{}
 	data, _ := os.ReadFile(filepath.Join(worktree.GitDir, recordCopy))

@@ -74,6 +74,9 @@ func (r *Repo) checkTask(ctx context.Context, rec *record, holder store.Holder) 
 		return findings
 	case noTree != nil && registered && exists(rec.Worktree) && !exists(filepath.Join(rec.Worktree, ".git")):
 		add("its worktree has lost its .git file", "write that file again", func(context.Context, *record) error { return r.git.Relink(worktree) })
+	case noTree != nil && !exists(rec.Worktree) && exists(filepath.Join(r.root, name, ".git")):
+		moved := filepath.Join(r.root, name)
+		findings = append(findings, finding(name, "its worktree seems to have been moved to %s", moved).advise("git worktree repair %s", moved))
 	case noTree != nil && !exists(rec.Worktree):
 		add("its worktree is gone", "remove the task, saving its commits for git arbor restore", func(ctx context.Context, rec *record) error {
 			if exists(rec.Worktree) {

@@ -113,7 +113,11 @@ func (r *Repo) readRecord(task string) (*record, error) {
 	if err := r.store.Read(rec.file, rec); err != nil {
 		return nil, err
 	}
-	return rec, r.vet(rec, task)
+	if err := r.vet(rec, task); err != nil {
+		return rec, err
+	}
+	r.followMove(rec)
+	return rec, nil
 }
 
 // vet refuses a record that makes no sense, and fills in what arbor left out.
@@ -222,6 +226,8 @@ func (r *Repo) reread(rec *record) (*record, error) {
 	}
 	if errors.Is(err, fs.ErrNotExist) || err == nil && fresh.ID != rec.ID {
 		return nil, Refuse(NotFound, "%s was removed in the meantime", rec.Task).For(rec.Task)
+	} else if err == nil {
+		r.followMove(fresh)
 	}
 	return fresh, err
 }
