@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"slices"
 
 	"git-arbor/pkg/internal/git"
 	"git-arbor/pkg/internal/train"
@@ -135,7 +133,7 @@ func (l *landing) checkDestination(ctx context.Context) error {
 		return err
 	}
 	look := func(ctx context.Context) error {
-		if queue := l.peekQueue(); slices.ContainsFunc(queue.Tickets, func(t train.Ticket) bool { return t.Branch == base }) {
+		if l.isMerging(base) {
 			return nil // the parent's own merge has its worktree for now
 		}
 		holder, err := l.treeHolding(ctx, base)
@@ -143,10 +141,11 @@ func (l *landing) checkDestination(ctx context.Context) error {
 			return err
 		}
 		paths := changedPaths(l.changes)
-		if !slices.ContainsFunc(paths, func(path string) bool { return exists(filepath.Join(holder.Path, path)) }) {
+		taken := occupied(holder, paths)
+		if len(taken) == 0 {
 			return nil
 		}
-		status, err := holder.StatusOf(ctx, paths)
+		status, err := holder.StatusOf(ctx, taken)
 		if obstacles := inTheWay(holder, status, paths); err == nil && len(obstacles) > 0 {
 			return obstructed(base, holder, obstacles).Say("No attempt was spent.").Next(l.again)
 		}

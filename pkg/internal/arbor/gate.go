@@ -41,6 +41,10 @@ func (l *landing) startGate(ctx context.Context, next train.Step) {
 		tasks = append(tasks, l.queue.Ticket(id).Task)
 	}
 	tasks = append(tasks, l.task.Task)
+	l.under = nil
+	for _, t := range l.queue.Ahead(l.ticket.ID) {
+		l.under = append(l.under, t.Task)
+	}
 	h := hook{
 		name: "gate", commands: l.gate.commands(), dir: l.task.tree.Path, gate: true, output: l.outputFile(l.task.Task, "gate"),
 		env: append(l.hookEnv(l.task.record), "ARBOR_BASE="+next.From, "ARBOR_TASKS="+strings.Join(tasks, " ")),
@@ -73,6 +77,10 @@ func (l *landing) gateEnded(ctx context.Context) (news, error) {
 		return nil, run.err
 	}
 	if err := l.verify(ctx); refusedAs(err, Dirty) {
+		if l.mayBeAnothersEdit(ctx, run) {
+			step(ctx, "the gate changed files on top of work that has not landed; waiting to see whether it does")
+			return func(q *train.Queue) { q.Conflicted(l.ticket.ID) }, nil
+		}
 		refusal := AsRefusal(err).With("changed", "gate").Say("It changed while the gate ran; the gate itself may have done it.")
 		if run.failure != nil {
 			refusal.Say("%s", run.failure.refusal(TestsFailed, "The gate also failed").Message).With("exitCode", run.failure.code)
@@ -81,7 +89,7 @@ func (l *landing) gateEnded(ctx context.Context) (news, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if run.failure == nil && run.solo && !l.ticket.Trial {
+	if run.failure == nil && !l.ticket.Trial {
 		if err := l.amend(ctx, l.task.record, func(rec *record) {
 			rec.Pass = &pass{flight: *rec.Flight, Gate: l.gate.fingerprint()}
 		}); err != nil {

@@ -65,6 +65,9 @@ func (l *landing) land(ctx context.Context) error {
 		if err := l.preflight(ctx); err != nil {
 			return err
 		}
+		if err := l.recoverParent(ctx); err != nil {
+			return err
+		}
 		if err := l.checkDestination(ctx); err != nil {
 			return err
 		}
@@ -185,8 +188,13 @@ func (l *landing) build(ctx context.Context, next train.Step) (news, error) {
 			return func(q *train.Queue) { q.FoundLanded(l.ticket.ID) }, err
 		}
 	}
-	if err := l.verify(ctx); err != nil {
-		return nil, err
+	if _, borrowed, err := l.parentOnUnlandedWork(ctx); borrowed || err != nil {
+		return nil, cmp.Or(err, errBaseChanged)
+	}
+	if l.verify(ctx) != nil {
+		if err := cmp.Or(l.dropOthersEdits(ctx), l.verify(ctx)); err != nil {
+			return nil, err
+		}
 	}
 	if !l.work.isOn(next.Onto) {
 		step(ctx, "rebasing %s onto %s", l.task.Task, l.describeOnto(next))

@@ -53,6 +53,22 @@ func inTheWay(tree *git.Tree, status git.Status, paths []string) (obstacles []st
 	return slices.Compact(obstacles)
 }
 
+// occupied lists the paths at which a worktree has something, and the files
+// that it has in place of their directories.
+func occupied(tree *git.Tree, paths []string) (taken []string) {
+	for _, path := range paths {
+		for at := path; at != "."; at = filepath.Dir(at) {
+			if info, err := os.Lstat(filepath.Join(tree.Path, at)); err == nil {
+				if at == path || !info.IsDir() {
+					taken = append(taken, at)
+				}
+				break
+			}
+		}
+	}
+	return taken
+}
+
 // move is Tree.Move that leaves nothing half written if the disk fills.
 func (r *Repo) move(ctx context.Context, tree *git.Tree, from, to string) error {
 	err := tree.Move(ctx, from, to, "arbor: move")

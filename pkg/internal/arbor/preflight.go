@@ -100,7 +100,43 @@ func (r *Repo) vetWork(ctx context.Context, task driven, w work, changes []git.C
 			With("paths", slices.Compact(paths)).With("lines", markers).
 			Say("Nothing was changed, and no attempt was spent. Resolve those lines and commit.").Next(again)
 	}
+	return r.mayRebase(ctx, task, w)
+}
+
+// mayRebase refuses work that a rebase would add to or take from.
+func (r *Repo) mayRebase(ctx context.Context, task driven, w work) error {
+	if err := r.refuseOthersCommits(ctx, task, w); err != nil {
+		return err
+	}
 	return r.refuseLossyMerges(ctx, task, w)
+}
+
+// refuseOthersCommits catches a task that merged, or was rebased on, another
+// task's branch by hand. Those commits may be waiting for an answer or a review.
+func (r *Repo) refuseOthersCommits(ctx context.Context, task driven, w work) error {
+	if len(w.Taken) == 0 {
+		return nil
+	}
+	branches, err := r.git.BranchesContaining(ctx, w.roots()...)
+	if err != nil {
+		return err
+	}
+	for _, branch := range slices.DeleteFunc(branches, func(branch string) bool { return branch == task.Branch }) {
+		other := r.owner(branch)
+		if other == nil || r.isStackedOn(other, task.record) {
+			continue
+		}
+		reflog, err := r.git.Reflog(ctx, git.BranchRef(branch))
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(reflog, func(e git.ReflogEntry) bool { return madeHere(e) && slices.Contains(w.Taken, e.Commit) }) {
+			return Refuse(Usage, "%s holds commits of the task %s, which has not landed", task.Task, other.Task).With("otherTask", other.Task).
+				Say("Nothing was changed. A task lands only its own commits: stack it on %s, or wait for that to land or be removed.", other.Task).
+				Next("git arbor sync "+task.Task+" --base "+branch, "git arbor wait "+other.Task)
+		}
+	}
+	return nil
 }
 
 // leftoverMarkers finds conflict markers that the task added to files that

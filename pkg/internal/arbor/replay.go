@@ -3,9 +3,6 @@ package arbor
 import (
 	"context"
 	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"git-arbor/pkg/internal/git"
@@ -114,11 +111,7 @@ func (r *Repo) guardLooseFiles(ctx context.Context, task driven, w work, onto st
 			paths = append(paths, stat.Paths...)
 		}
 	}
-	paths = slices.DeleteFunc(paths, func(path string) bool {
-		_, err := os.Lstat(filepath.Join(task.tree.Path, path))
-		return errors.Is(err, fs.ErrNotExist)
-	})
-	if len(paths) == 0 {
+	if len(occupied(task.tree, paths)) == 0 {
 		return nil
 	}
 	status, err := task.tree.FullStatus(ctx)

@@ -18,6 +18,7 @@ type seat struct {
 	bell    *store.Bell
 	running *gateRun
 	failure *hookFailure // of the last gate
+	under   []string     // the tasks whose unlanded work that gate ran on
 
 	gone     []string             // tickets to take out at the next look
 	silent   map[string]time.Time // since when each has looked stopped
@@ -88,7 +89,8 @@ func (l *landing) take(ctx context.Context, next train.Step) (news, error) {
 		warn(ctx, "the gate failed while other gates ran, so it will run once more, alone")
 		return nil, nil
 	case train.Confirm:
-		return func(q *train.Queue) { q.Confirmed(id) }, cmp.Or(l.verify(ctx), l.stillUnblocked(ctx))
+		// What would stop its own landing must not be left for the lander to be blamed for.
+		return func(q *train.Queue) { q.Confirmed(id) }, cmp.Or(l.verify(ctx), l.stillUnblocked(ctx), l.checkDestination(ctx))
 	case train.Land:
 		return l.advance(ctx, next.From)
 	case train.Blame:

@@ -2,9 +2,13 @@ package arbor
 
 import (
 	"context"
+	"slices"
 	"strings"
+	"time"
 
 	"git-arbor/pkg/internal/git"
+	"git-arbor/pkg/internal/store"
+	"git-arbor/pkg/internal/train"
 )
 
 // restackChildren moves the tasks stacked on a departing parent to its base.
@@ -67,7 +71,8 @@ func (r *Repo) borrowedFrom(ctx context.Context, child, parent *record, stone *t
 	if err != nil {
 		return nil, err
 	}
-	borrowed, err := r.borrowed(ctx, child, commits, tips)
+	reflog, err := r.git.Reflog(ctx, git.BranchRef(child.Branch))
+	borrowed := r.borrowed(ctx, child, notMadeIn(reflog, commits), tips)
 	if len(child.Starts) == 0 { // arbor did not note where it started
 		borrowed = append(borrowed, stone.Tip)
 	}
@@ -79,6 +84,80 @@ func (r *Repo) borrowedFrom(ctx context.Context, child, parent *record, stone *t
 		}
 	}
 	return borrowed, err
+}
+
+// isMerging reports whether a running merge has a branch, which may then stand on anything.
+func (r *Repo) isMerging(branch string) bool {
+	return slices.ContainsFunc(r.peekQueue().Tickets, func(t train.Ticket) bool {
+		if t.Branch != branch {
+			return false
+		}
+		health, _ := r.board().Health(t)
+		return health != train.Dead
+	})
+}
+
+// parentOnUnlandedWork reports whether a merge that is over has left the task's
+// parent on the candidate of a ticket that was ahead of it.
+func (l *landing) parentOnUnlandedWork(ctx context.Context) (parent *record, borrowed bool, err error) {
+	parent = l.owner(l.task.Base)
+	if parent == nil || parent.Flight == nil || l.isMerging(parent.Branch) {
+		return nil, false, nil
+	}
+	landed, err := l.baseHolds(ctx, parent.Base, parent.Flight.Onto)
+	return parent, !landed && err == nil, err
+}
+
+// parentPatience is how long a parent's own merge gets to put it back.
+const parentPatience = 10 * time.Second
+
+// recoverParent takes the parent off such work, which the task would otherwise be gated on and blamed for.
+func (l *landing) recoverParent(ctx context.Context) error {
+	for began := time.Now(); ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
+		parent, borrowed, err := l.parentOnUnlandedWork(ctx)
+		if !borrowed {
+			return err
+		}
+		if err = l.putBack(ctx, parent); refusedAs(err, LeaseHeld) && time.Since(began) < parentPatience {
+			continue
+		} else if err == nil && parent.Flight == nil {
+			return nil
+		}
+		return cannotMove(parent.Branch, "a merge that was cut short left it on another task's unlanded work, and %s is in use", parent.Worktree).
+			With("worktree", parent.Worktree).Say("No attempt was spent. Commit or undo the changes there.").
+			Next("git arbor sync "+parent.Task, l.again)
+	}
+	return context.Cause(ctx)
+}
+
+// putBack is recoverFlight for a task that the caller does not hold.
+func (r *Repo) putBack(ctx context.Context, rec *record) error {
+	ctx, release, err := r.lease(ctx, rec.Task, store.Claim{Action: "merge"})
+	if err != nil {
+		return err
+	}
+	defer release()
+	fresh, err := r.reread(rec)
+	if err != nil {
+		return err
+	}
+	*rec = *fresh
+	tree, err := r.worktree(rec)
+	if err != nil {
+		return err
+	}
+	return r.recoverFlight(ctx, driven{record: rec, tree: tree})
+}
+
+// isStackedOn reports whether a task lands on another, at whatever remove.
+func (r *Repo) isStackedOn(rec, ancestor *record) bool {
+	for hops := 0; rec != nil && hops < 1000; hops++ { // a damaged record may close a loop
+		if rec.Base == ancestor.Branch {
+			return true
+		}
+		rec = r.owner(rec.Base)
+	}
+	return false
 }
 
 // landingBase gives the tip of a task's base, unless that base would be a guess.

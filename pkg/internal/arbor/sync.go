@@ -82,7 +82,7 @@ func (l *landing) catchUp(ctx context.Context) error {
 			l.onto = parent.ownTip(l.onto)
 		}
 		task.entry.Base, task.entry.From = task.Base, l.onto
-		if err := l.refuseLossyMerges(ctx, task, l.work); err != nil {
+		if err := l.mayRebase(ctx, task, l.work); err != nil {
 			return err
 		}
 		step(ctx, "rebasing %s onto %s", task.Task, task.Base)
@@ -122,10 +122,8 @@ func (r *Repo) retarget(ctx context.Context, task driven, head, base string) err
 		return err
 	}
 	parent := r.owner(base)
-	for above, hops := parent, 0; above != nil && hops < 1000; above, hops = r.owner(above.Base), hops+1 {
-		if above.ID == task.ID {
-			return Refuse(Usage, "%s cannot land on %s, which is the task itself or is stacked on it", task.Task, base)
-		}
+	if base == task.Branch || r.isStackedOn(parent, task.record) {
+		return Refuse(Usage, "%s cannot land on %s, which is the task itself or is stacked on it", task.Task, base)
 	}
 	var old work
 	if tip, doubt := r.landingBase(ctx, task.record); doubt == nil {

@@ -17,6 +17,7 @@ type work struct {
 	Fork    string       // what they are built on; Head if there are none, "" if history is unrelated
 	Forks   []string     // more than one when a merge joined unrelated lines
 	LeftOut int          // commits under them that the base no longer holds
+	Taken   []string     // those of Commits that may have been made elsewhere
 }
 
 // ownWork finds the task's own commits, up to head.
@@ -26,7 +27,7 @@ func (r *Repo) ownWork(ctx context.Context, rec *record, head, baseTip string) (
 	go func() {
 		var err error
 		if head != baseTip && baseTip != "" && rec.Branch != "" {
-			reflog, err = r.git.Reflog(ctx, r.baseRef(rec.Base))
+			reflog, err = r.git.Reflog(ctx, git.BranchRef(rec.Branch))
 		}
 		read <- err
 	}()
@@ -36,9 +37,13 @@ func (r *Repo) ownWork(ctx context.Context, rec *record, head, baseTip string) (
 	}
 
 	// The task may have been rebased by hand onto a tip that the base then dropped.
-	borrowed, err := r.borrowed(ctx, rec, unlanded, reflog)
-	if err != nil {
-		return work{}, err
+	borrowed := notMadeIn(reflog, unlanded)
+	if len(borrowed) > 0 {
+		tips, err := r.git.Reflog(ctx, r.baseRef(rec.Base))
+		if err != nil {
+			return work{}, err
+		}
+		borrowed = r.borrowed(ctx, rec, borrowed, tips)
 	}
 	own, foreign, edge := unlanded, slices.Concat(rec.foreign(), borrowed), boundary(unlanded)
 	if slices.ContainsFunc(foreign, func(commit string) bool { return commit != baseTip && !slices.Contains(edge, commit) }) {
@@ -47,7 +52,7 @@ func (r *Repo) ownWork(ctx context.Context, rec *record, head, baseTip string) (
 		}
 	}
 
-	w := work{Head: head, Commits: own, Fork: head, LeftOut: len(unlanded) - len(own)}
+	w := work{Head: head, Commits: own, Fork: head, LeftOut: len(unlanded) - len(own), Taken: notMadeIn(reflog, own)}
 	if len(own) > 0 {
 		w.Forks, err = r.git.Independent(ctx, boundary(own))
 		w.Fork = cmp.Or(w.Forks...)
@@ -55,32 +60,31 @@ func (r *Repo) ownWork(ctx context.Context, rec *record, head, baseTip string) (
 	return w, err
 }
 
-// borrowed picks the commits that were once the tip of another branch, unless
-// the task's own reflog shows that they were made in the task.
-func (r *Repo) borrowed(ctx context.Context, rec *record, commits []git.Commit, tips []git.ReflogEntry) ([]string, error) {
-	wasTip := map[string]bool{}
-	for _, tip := range tips {
-		wasTip[tip.Commit] = true
+// notMadeIn picks the commits that a branch's reflog does not show being made.
+// With no reflog to tell it picks none: landing a commit is a safer mistake than dropping it.
+func notMadeIn(reflog []git.ReflogEntry, commits []git.Commit) (ids []string) {
+	made := map[string]bool{}
+	for _, entry := range reflog {
+		made[entry.Commit] = made[entry.Commit] || madeHere(entry)
 	}
-	var borrowed []string
 	for _, commit := range commits {
-		if wasTip[commit.ID] {
-			borrowed = append(borrowed, commit.ID)
+		if len(reflog) > 0 && !made[commit.ID] {
+			ids = append(ids, commit.ID)
 		}
 	}
-	if len(borrowed) == 0 {
-		return nil, nil
-	}
-	// What a branch came with is its own, such as a commit that was made on trunk by mistake and moved.
-	borrowed = slices.DeleteFunc(borrowed, func(commit string) bool {
-		brought, _ := r.git.IsAncestor(ctx, commit, rec.Brought)
+	return ids
+}
+
+// borrowed keeps the commits that were once the tip of another branch. What the task's
+// branch came with is its own, such as a commit that was made on trunk by mistake and moved.
+func (r *Repo) borrowed(ctx context.Context, rec *record, ids []string, tips []git.ReflogEntry) []string {
+	return slices.DeleteFunc(ids, func(id string) bool {
+		if !slices.ContainsFunc(tips, func(entry git.ReflogEntry) bool { return entry.Commit == id }) {
+			return true
+		}
+		brought, _ := r.git.IsAncestor(ctx, id, rec.Brought)
 		return brought
 	})
-	own, err := r.git.Reflog(ctx, git.BranchRef(rec.Branch))
-	// With no reflog to tell, landing a commit is a safer mistake than dropping it.
-	return slices.DeleteFunc(borrowed, func(commit string) bool {
-		return len(own) == 0 || slices.ContainsFunc(own, func(e git.ReflogEntry) bool { return e.Commit == commit && madeHere(e) })
-	}), err
 }
 
 // madeHere reports whether a reflog entry is that of making its commit, not of moving to it.
@@ -106,6 +110,17 @@ func boundary(commits []git.Commit) (edge []string) {
 		}
 	}
 	return edge
+}
+
+// roots lists the commits with which the work's lines begin.
+func (w work) roots() (ids []string) {
+	edge := boundary(w.Commits)
+	for _, commit := range w.Commits {
+		if len(commit.Parents) == 0 || slices.Contains(edge, commit.Parents[0]) {
+			ids = append(ids, commit.ID)
+		}
+	}
+	return ids
 }
 
 // merges lists the work's merge commits, which a rebase flattens.

@@ -106,9 +106,13 @@ func (r *Repo) Branches(ctx context.Context) (map[string]string, error) {
 	return branches, err
 }
 
-// BranchesContaining lists the local branches that hold commit.
-func (r *Repo) BranchesContaining(ctx context.Context, commit string) ([]string, error) {
-	out, err := r.read(ctx, "for-each-ref", "--format=%(refname:lstrip=2)", "--contains="+commit, headsPrefix)
+// BranchesContaining lists the local branches that hold any of the commits.
+func (r *Repo) BranchesContaining(ctx context.Context, commits ...string) ([]string, error) {
+	args := []string{"for-each-ref", "--format=%(refname:lstrip=2)"}
+	for _, commit := range commits {
+		args = append(args, "--contains="+commit)
+	}
+	out, err := r.read(ctx, append(args, headsPrefix)...)
 	return fields(out, "\n"), err
 }
 

@@ -47,8 +47,11 @@ func (q *Queue) Begin(id string, step Step) {
 	case RunGate:
 		t.Covers, t.Crowded = step.Covers, false
 		for i := range q.Tickets {
-			if other := &q.Tickets[i]; other.State == Gating {
+			switch other := &q.Tickets[i]; {
+			case other.State == Gating:
 				other.Crowded, t.Crowded = true, true
+			case other.ID == id || slices.Contains(step.Covers, other.ID):
+				other.Confirmed = false // much can happen in a worktree during a gate
 			}
 		}
 		t.State = Gating
@@ -74,10 +77,10 @@ func (q *Queue) Built(id, candidate string, vouched bool) {
 	}
 }
 
-// Conflicted notes that a ticket does not apply on unlanded work.
+// Conflicted notes that a ticket does not apply, or cannot be gated, on unlanded work.
 func (q *Queue) Conflicted(id string) {
 	t := q.Ticket(id)
-	t.State, t.Onto = Aside, ""
+	t.State, t.Onto, t.Covers = Aside, "", nil
 }
 
 // Gated notes how a ticket's gate ended.
