@@ -14,6 +14,7 @@ import (
 	"runtime"
 	"slices"
 
+	"git-arbor/pkg/testbrowser"
 	"git-arbor/pkg/testrepo"
 	"git-arbor/scripts/scripted"
 )
@@ -62,6 +63,7 @@ func main() {
 	chosen := choose(flag.Args())
 
 	err := testrepo.Do(func(t testrepo.TB) {
+		t.Cleanup(testbrowser.Close)
 		s := &session{quick: *quick, peer: findPeer(t, *peerDir)}
 		fmt.Printf("%s/%s, %d cores, %s\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), testrepo.Empty(t).Git("version"))
 		var failed []string
