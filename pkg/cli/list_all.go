@@ -31,6 +31,9 @@ func (c *listCommand) listAll(ctx context.Context, in *invocation) error {
 				row = append(row, sizeText(*tree.SizeBytes))
 			}
 			remarks := taskRemarks(tree.Task, in.repo.Trunk())
+			if tree.Unpushed > 0 {
+				remarks = append(remarks, arbor.Count(tree.Unpushed, "commit")+" unpushed")
+			}
 			if tree.Locked {
 				remarks = append(remarks, "locked")
 			}

@@ -52,7 +52,7 @@ type Added struct {
 func (r *Repo) Add(ctx context.Context, req AddRequest) (added Added, err error) {
 	req.Base, req.Branch = strings.TrimPrefix(req.Base, git.BranchRef("")), strings.TrimPrefix(req.Branch, git.BranchRef(""))
 	if req.Task == "" && len(req.Todos) == 0 && req.Branch != "" {
-		req.Task = nameAfter(req.Branch)
+		req.Task = r.nameForBranch(req.Branch)
 	}
 	if req.Task, err = r.nameForTodos(req.Task, req.Todos); err != nil {
 		return Added{}, err

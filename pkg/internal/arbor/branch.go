@@ -3,6 +3,8 @@ package arbor
 import (
 	"cmp"
 	"context"
+	"path/filepath"
+	"strconv"
 	"strings"
 
 	"git-arbor/pkg/internal/git"
@@ -18,6 +20,22 @@ func nameAfter(text string) string {
 	})
 	name := strings.Join(words, "-")
 	return cmp.Or(name[:min(len(name), maxName)], "task")
+}
+
+func withSuffix(name, suffix string) string {
+	return name[:min(len(name), maxName-len(suffix)-1)] + "-" + suffix
+}
+
+// nameForBranch is nameAfter, with a number if another branch's task, or any other directory, has that name.
+func (r *Repo) nameForBranch(branch string) string {
+	name := nameAfter(branch)
+	for n := 2; ; n++ {
+		rec, err := r.readRecord(name)
+		if err == nil && rec.Branch == branch || !exists(r.store.Path(recordFile(name))) && !exists(filepath.Join(r.root, name)) {
+			return name
+		}
+		name = withSuffix(nameAfter(branch), strconv.Itoa(n))
+	}
 }
 
 // checkBranch refuses a branch that no task can be on.
@@ -91,9 +109,21 @@ func (r *Repo) findBranch(ctx context.Context, branch string, expect BranchExpec
 	case err == nil && tip == "" && expect == ExistingBranch:
 		err = Refuse(NotFound, "there is no branch %s", branch).With("branch", branch).Say("Name a base to create it from.")
 	case err == nil && tip != "" && expect == NewBranch:
-		err = Refuse(Exists, "the branch %s already exists", branch).With("branch", branch).Say("Leave out the base to work on it as it is.")
+		err = Refuse(Exists, "the branch %s already exists", branch).With("branch", branch).Say("Choose another name, or ask for it as an existing branch, with no base.")
 	}
 	return tip, err
+}
+
+// trackRemote makes the remote's branch the upstream of one that was just created from it, as git switch does.
+func (r *Repo) trackRemote(ctx context.Context, rec *record) {
+	remote := cmp.Or(r.config.Remote, defaultRemote)
+	if there, _ := r.git.Resolve(ctx, git.TrackingRef(remote, rec.Branch)); there == "" || there != rec.Brought || rec.ownsBranch() {
+		return
+	}
+	// Git gives up at once on a config file that another add is writing.
+	if err := r.locked(ctx, registerLock, func(ctx context.Context) error { return r.git.SetUpstream(ctx, rec.Branch, remote) }); err != nil {
+		warn(ctx, "%s has no upstream: %v", rec.Branch, err)
+	}
 }
 
 // reuse gives the task that has a branch, if it is fit to be worked in. With no such task, found is false.

@@ -66,7 +66,11 @@ func (r *Repo) createBranch(ctx context.Context, rec *record) (head string, err 
 	if head, err = r.startingPoint(ctx, rec); err != nil {
 		return "", err
 	}
-	return head, r.git.UpdateRef(ctx, git.BranchRef(rec.Branch), "", head, "branch: Created from "+rec.Base)
+	if err := r.git.UpdateRef(ctx, git.BranchRef(rec.Branch), "", head, "branch: Created from "+rec.Base); err != nil {
+		return "", err
+	}
+	r.trackRemote(ctx, rec)
+	return head, nil
 }
 
 // keepOutOfGit has git ignore plans, and the worktrees if they are inside the main tree.

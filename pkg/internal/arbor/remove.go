@@ -11,7 +11,7 @@ import (
 type RemoveRequest struct {
 	Task      string // "" is this task
 	Force     bool   // even from under a command that holds its lease
-	OnlyClean bool   // refuse a worktree with uncommitted work, rather than save it
+	OnlyClean bool   // refuse a worktree with uncommitted or unpushed work, rather than save it
 
 	id string // if set, a later task with the name is not the one meant
 }
@@ -76,10 +76,15 @@ func (r *Repo) refuseUnclean(ctx context.Context, rec *record) error {
 	if err != nil {
 		return err
 	} else if why := unclean(rec, tree, status); why != nil {
-		return Refuse(Dirty, "%s is not clean: %s", rec.Task, why.detail).withPaths(unsaved(status)).
+		return Refuse(Dirty, "%s is not clean: %s", rec.Task, why.detail).With("paths", append([]string{}, unsaved(status)...)).
 			Say("Nothing was removed. Removing it by force first saves that work for git arbor restore.")
 	}
-	return nil
+	unpushed, err := r.git.Unpushed(ctx, status.Branch)
+	if unpushed > 0 {
+		return Refuse(Dirty, "%s is not clean: %s is %s ahead of its upstream", rec.Task, status.Branch, Count(unpushed, "commit")).
+			With("paths", []string{}).With("unpushed", unpushed).Say("Nothing was removed. Removing it by force loses no commit.")
+	}
+	return err
 }
 
 // discard retires a task, as landed if a merge that died had got that far.

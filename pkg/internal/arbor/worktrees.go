@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 
 	"golang.org/x/sync/errgroup"
@@ -23,14 +22,17 @@ const Unmanaged Status = "unmanaged"
 type Worktree struct {
 	Task
 
-	Name      *string `json:"task"`
-	Branch    *string `json:"branch"` // null when detached
-	Path      string  `json:"path"`
-	Managed   bool    `json:"managed"`
-	Clean     bool    `json:"clean"` // nothing in it is uncommitted or half done
-	Locked    bool    `json:"locked"`
-	Missing   bool    `json:"missing"` // its directory is gone
-	SizeBytes *int64  `json:"sizeBytes,omitempty"`
+	Name        *string `json:"task"`
+	Branch      *string `json:"branch"` // null when detached
+	Path        string  `json:"path"`
+	Managed     bool    `json:"managed"`
+	OwnBranch   bool    `json:"ownBranch"`   // git-arbor named the branch, which goes with the task
+	Clean       bool    `json:"clean"`       // nothing in it is uncommitted, half done or unpushed
+	Uncommitted int     `json:"uncommitted"` // files
+	Unpushed    int     `json:"unpushed"`    // commits ahead of its branch's upstream, if that has one
+	Locked      bool    `json:"locked"`
+	Missing     bool    `json:"missing"` // its directory is gone
+	SizeBytes   *int64  `json:"sizeBytes,omitempty"`
 }
 
 // WorktreesRequest asks for every worktree.
@@ -53,13 +55,7 @@ func (r *Repo) Worktrees(ctx context.Context, req WorktreesRequest) ([]Worktree,
 		}
 	}
 	for _, task := range tasks {
-		if task.rec == nil {
-			task.ID = task.Task
-		}
-		row := Worktree{Task: task, Name: &task.Task, Branch: &task.Branch, Path: filepath.Join(r.root, task.Task), Managed: true}
-		if task.Worktree != nil {
-			row.Path = *task.Worktree
-		}
+		row := r.managedRow(task)
 		delete(others, git.RealPath(row.Path))
 		rows = append(rows, row)
 	}
@@ -78,6 +74,16 @@ func (r *Repo) Worktrees(ctx context.Context, req WorktreesRequest) ([]Worktree,
 	return rows, group.Wait()
 }
 
+func (r *Repo) managedRow(task Task) Worktree {
+	row := Worktree{Task: task, Name: &task.Task, Branch: &task.Branch, Path: filepath.Join(r.root, task.Task), Managed: true}
+	if task.rec == nil {
+		row.ID = task.Task
+	} else {
+		row.Path, row.OwnBranch = task.rec.Worktree, task.rec.ownsBranch()
+	}
+	return row
+}
+
 // lookInto fills in what only the worktree can tell. One that cannot be read is not clean.
 func (r *Repo) lookInto(ctx context.Context, row *Worktree, size bool) {
 	row.Missing = !exists(row.Path)
@@ -93,7 +99,11 @@ func (r *Repo) lookInto(ctx context.Context, row *Worktree, size bool) {
 	var status git.Status
 	if tree, err := r.git.Tree(row.Path); err == nil {
 		status, err = tree.WithHiddenEdits(ctx, tree.Status)
-		row.Clean = err == nil && len(unsaved(status)) == 0 && tree.Operation().Name == ""
+		if err == nil {
+			row.Unpushed, err = r.git.Unpushed(ctx, status.Branch)
+		}
+		row.Uncommitted = len(unsaved(status))
+		row.Clean = err == nil && row.Uncommitted+row.Unpushed == 0 && tree.Operation().Name == ""
 	}
 	if row.rec == nil {
 		branch, _ := r.git.BranchOf(ctx, worktree)
@@ -131,9 +141,9 @@ func diskUse(ctx context.Context, dir string) (bytes int64) {
 
 // BranchListing is the local branches, and which of them cannot back a new worktree.
 type BranchListing struct {
-	Branches []string
-	Current  *string // the main tree's; nil if that is detached
-	InUse    []string
+	Branches []string `json:"branches"`
+	Current  *string  `json:"current_branch"` // the main tree's; null if that is detached
+	InUse    []string `json:"branches_in_use"`
 }
 
 // Branches lists the local branches in order.
@@ -158,32 +168,4 @@ func (r *Repo) Branches(ctx context.Context) (BranchListing, error) {
 	}
 	listing.InUse = slices.DeleteFunc(slices.Clone(listing.Branches), func(branch string) bool { return !used[branch] })
 	return listing, err
-}
-
-// RemoveWorktree is Remove by a row's id, or a task's name. Unless force is set the
-// worktree must be clean. It takes nobody's lease. If there is no such worktree, removal is nil.
-func (r *Repo) RemoveWorktree(ctx context.Context, id string, force bool) (*Removal, error) {
-	if strings.HasPrefix(id, guestPrefix) {
-		for _, worktree := range r.git.Worktrees() {
-			if guestName(worktree.GitDir) == id {
-				return nil, Refuse(Exists, "git-arbor did not make %s, so it does not remove it", worktree.Path).
-					With("worktree", worktree.Path).With("managed", false).Next("git worktree remove " + worktree.Path)
-			}
-		}
-	}
-	records, unreadable, err := r.records()
-	if err != nil {
-		return nil, err
-	}
-	request := RemoveRequest{Task: id, OnlyClean: !force}
-	if i := slices.IndexFunc(records, func(rec *record) bool { return rec.ID == id || rec.Task == id }); i >= 0 {
-		request.Task, request.id = records[i].Task, records[i].ID
-	} else if unreadable[id] == nil {
-		return nil, nil
-	}
-	removal, err := r.Remove(ctx, request)
-	if refusedAs(err, NotFound) || refusedAs(err, AlreadyRemoved) {
-		return nil, nil
-	}
-	return &removal, err
 }

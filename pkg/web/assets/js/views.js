@@ -1,5 +1,6 @@
 import { todosView } from "./board/view.js";
 import { tasksView } from "./tasks/view.js";
+import { worktreesView } from "./worktrees/view.js";
 
 /**
  * @typedef {object} View
@@ -16,7 +17,7 @@ import { tasksView } from "./tasks/view.js";
  * In the order of the navigation. The first is the home page.
  * @type {View[]}
  */
-export const views = [todosView, tasksView];
+export const views = [todosView, tasksView, worktreesView];
 
 /**
  * What other views offer in a task's dialog.

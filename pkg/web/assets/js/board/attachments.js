@@ -1,4 +1,5 @@
 import { h } from "../lib/dom.js";
+import { byteSize } from "../lib/words.js";
 import { icon } from "../ui/icon.js";
 
 /** @import { Todo } from "./types.js" */
@@ -45,20 +46,13 @@ export function attachButton(attach) {
   ];
 }
 
-/** @param {number} bytes */
-function size(bytes) {
-  if (bytes < 1024) return `${bytes} B`;
-  if (bytes < 1024 ** 2) return `${Math.round(bytes / 1024)} KB`;
-  return `${(bytes / 1024 ** 2).toFixed(1)} MB`;
-}
-
 /**
  * @param {Todo} todo
  * @param {(name: string) => unknown} remove
  */
 export function attachmentList(todo, remove) {
   /** @param {Todo["files"][number]} file */
-  const item = ({ name, size: bytes }) => {
+  const item = ({ name, size }) => {
     const url = `/api/todos/${todo.id}/files/${encodeURIComponent(name)}`;
     const isImage = /\.(png|jpe?g|gif|webp)$/i.test(name);
     return h(
@@ -69,7 +63,7 @@ export function attachmentList(todo, remove) {
         { href: url, target: "_blank" },
         h("span.attachment-preview", isImage ? h("img", { src: url, alt: "" }) : icon("file")),
         h("span.attachment-name.truncate", name),
-        h("span.muted", size(bytes)),
+        h("span.muted", byteSize(size)),
       ),
       h(
         "button.icon-btn",
