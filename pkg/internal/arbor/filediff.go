@@ -21,8 +21,10 @@ const (
 // FileDiffRequest names one file of a Diff. Giving its From and Head keeps the
 // answer true to that Diff, however the task has moved since.
 type FileDiffRequest struct {
-	Task, Path string
-	From, Head string
+	Task string `json:"task"`
+	Path string `json:"path"`
+	From string `json:"from,omitempty"`
+	Head string `json:"head,omitempty"`
 }
 
 // FileDiff is the changed lines of one file.
@@ -31,6 +33,8 @@ type FileDiff struct {
 	Hunks   []review.Hunk `json:"hunks"`
 	OldSize int           `json:"oldSize"`
 	NewSize int           `json:"newSize"`
+	// NewLines is how many lines the file has now. It is 0 if there are no hunks.
+	NewLines int `json:"newLines"`
 	// Omitted is why the lines are left out: binary, submodule or too_large.
 	Omitted     string `json:"omitted"`
 	InvalidUTF8 bool   `json:"invalidUtf8"`
@@ -80,7 +84,52 @@ func (r *Repo) FileDiff(ctx context.Context, req FileDiffRequest) (FileDiff, err
 		review.MarkWords(hunks)
 		file.Hunks, file.InvalidUTF8 = hunks, !utf8.ValidString(text)
 	}
-	return file, nil
+	if len(file.Hunks) == 0 || after == "" {
+		return file, nil
+	} else if before != "" {
+		text, err = r.git.Blob(ctx, after)
+	}
+	for range strings.Lines(text) {
+		file.NewLines++
+	}
+	return file, err
+}
+
+// FileLinesRequest asks for lines of a changed file, by their numbers at the head.
+type FileLinesRequest struct {
+	FileDiffRequest
+
+	First int `json:"first"`
+	Last  int `json:"last"`
+}
+
+// FileLines gives the lines that a FileDiff leaves out between its hunks.
+func (r *Repo) FileLines(ctx context.Context, req FileLinesRequest) ([]review.Line, error) {
+	if req.First < 1 || req.Last < req.First || req.Last-req.First >= maxDiffLines {
+		return nil, Refuse(Usage, "first and last must span 1 to %d lines, counted from 1", maxDiffLines)
+	}
+	change, err := r.findChange(ctx, req.FileDiffRequest)
+	if err != nil {
+		return nil, err
+	}
+	_, after := change.Blobs()
+	sizes, err := r.git.BlobSizes(ctx, after)
+	if err != nil {
+		return nil, err
+	} else if after == "" || sizes[0] > maxDiffedFile {
+		return nil, Refuse(Usage, "%s has no lines to show: it is deleted, a submodule or too large", req.Path).With("path", req.Path)
+	}
+	content, err := r.git.Blob(ctx, after)
+	if err != nil {
+		return nil, err
+	} else if review.IsBinary(content) {
+		return nil, Refuse(Usage, "%s is binary, so it has no lines", req.Path).With("path", req.Path)
+	}
+	lines := review.Excerpt(content, req.First, req.Last)
+	if len(lines) == 0 {
+		return nil, Refuse(NotFound, "%s has no line %d", req.Path, req.First).With("path", req.Path)
+	}
+	return lines, nil
 }
 
 // diffText is git's diff of two blobs, or the content of the only one, with the way to read it.
@@ -111,6 +160,9 @@ func (r *Repo) findChange(ctx context.Context, req FileDiffRequest) (review.Chan
 	}
 	changes, err := r.changesBetween(ctx, git.Span{From: req.From, To: req.Head}, false)
 	if err != nil {
+		if sizes, sizeErr := r.git.BlobSizes(ctx, req.From, req.Head); sizeErr == nil && slices.Contains(sizes, 0) {
+			err = Refuse(NotFound, "git no longer has %s or %s: ask for the task's diff again", git.Short(req.From), git.Short(req.Head))
+		}
 		return review.Change{}, err
 	}
 	// JSON has turned each stray byte of a path into U+FFFD, as a conversion to runes does.

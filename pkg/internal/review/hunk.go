@@ -136,9 +136,7 @@ func WholeFile(content string, kind Kind) ([]Hunk, error) {
 	}
 	var lines []Line
 	for text := range strings.Lines(content) {
-		text, ended := strings.CutSuffix(text, "\n")
-		line := Line{Kind: kind, NoNewline: !ended}
-		line.Text, line.CRLF = strings.CutSuffix(text, "\r")
+		line := lineOf(kind, text)
 		if kind == AddedLine {
 			line.New = len(lines) + 1
 		} else {
@@ -147,4 +145,27 @@ func WholeFile(content string, kind Kind) ([]Hunk, error) {
 		lines = append(lines, line)
 	}
 	return []Hunk{{Lines: lines}}, nil
+}
+
+// Excerpt is a run of a file's lines, as context with only their new numbers.
+func Excerpt(content string, first, last int) (lines []Line) {
+	number := 0
+	for text := range strings.Lines(content) {
+		if number++; number > last {
+			break
+		} else if number >= first {
+			line := lineOf(ContextLine, text)
+			line.New = number
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// lineOf takes text with its line ending.
+func lineOf(kind Kind, text string) Line {
+	text, ended := strings.CutSuffix(text, "\n")
+	line := Line{Kind: kind, NoNewline: !ended}
+	line.Text, line.CRLF = strings.CutSuffix(text, "\r")
+	return line
 }

@@ -1,4 +1,6 @@
 import { todosView } from "./board/view.js";
+import { inboxView } from "./inbox/view.js";
+import { reviewAction, reviewView } from "./review/view.js";
 import { tasksView } from "./tasks/view.js";
 import { worktreesView } from "./worktrees/view.js";
 
@@ -17,10 +19,10 @@ import { worktreesView } from "./worktrees/view.js";
  * In the order of the navigation. The first is the home page.
  * @type {View[]}
  */
-export const views = [todosView, tasksView, worktreesView];
+export const views = [todosView, tasksView, inboxView, reviewView, worktreesView];
 
 /**
  * What other views offer in a task's dialog.
  * @type {((task: import("./lib/types.js").Task) => import("./lib/dom.js").Child)[]}
  */
-export const taskActions = [];
+export const taskActions = [reviewAction];

@@ -58,7 +58,8 @@
  * @property {LogEntry[]} [log]
  * @property {string[]} [backlogProblems] the files of the backlog that cannot be read
  * @property {{name: string, trunk: string, requireReview: boolean, gateJobs: number, gateBatch: number}} [repository]
- * @property {{kind: string, task: string, since: string, summary: string, command: string}[]} [inbox]
+ * @property {import("../review/types.js").InboxItem[]} [inbox]
+ * @property {import("../review/types.js").Standing[]} [reviews]
  * @property {import("../threads/types.js").ThreadSummary[]} [threads]
  */
 
