@@ -70,6 +70,10 @@ func writeAnswer(source []byte, req AnswerRequest) ([]byte, error) {
 	if req.Subject != "" && asked.Text != "" && asked.Text != req.Subject {
 		return nil, Refuse(Blocked, "question %d has changed since you read it, and now asks: %s", req.Question, asked.Text)
 	}
+	if asked.Text == changesRequested && asked.Answer != "" {
+		return nil, Refuse(Usage, "item %d is a request for changes, which an answer would overwrite: %s", req.Question, asked.Answer).
+			Next("git arbor request-changes <task> <text>")
+	}
 	if len(req.Choices) == 0 {
 		return plan.Answer(source, req.Question, req.Text)
 	}

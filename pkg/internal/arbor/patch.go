@@ -23,6 +23,15 @@ func (r *Repo) WritePatch(ctx context.Context, req DiffRequest, form PatchForm, 
 		return err
 	}
 	span := git.Span{From: diff.From, To: diff.Head}
+	if len(diff.Commits) == 0 && !req.SinceApproval {
+		warn(ctx, "%s has no commits of its own yet, and uncommitted work is not shown", diff.Task)
+		return nil
+	} else if req.SinceApproval {
+		if changes, err := r.changesBetween(ctx, span, false); err == nil && len(changes) == 0 {
+			warn(ctx, "no file of %s has changed since %s was approved", diff.Task, git.Short(*diff.Approved))
+			return nil
+		}
+	}
 	if form.Terminal {
 		return r.git.PageDiff(ctx, span, form.Stat)
 	}

@@ -96,6 +96,7 @@ func (r *Repo) WaitAnswered(ctx context.Context, req WaitRequest) (Responses, er
 			return said, err
 		}
 		if !announced {
+			r.announce(ctx, rec.Task) // the agent may have asked only in its plan
 			step(ctx, "waiting for a person to answer or review %s", rec.Task)
 		}
 		select {
