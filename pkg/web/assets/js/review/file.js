@@ -3,14 +3,14 @@ import { count } from "../lib/words.js";
 import { refusalNotice } from "../ui/action.js";
 import { icon } from "../ui/icon.js";
 import { loading } from "../ui/page.js";
-import { crlfOf, facts, summary } from "./file-facts.js";
+import { crlfOf, facts, summary } from "./file_facts.js";
 import { lines } from "./lines.js";
 import { fold, setViewed } from "./moves.js";
 import { countOpen, spotOf } from "./placement.js";
 import { exact, lineCounts } from "./text.js";
 import { newNoteForm, thread } from "./thread.js";
 
-/** @import { FileState } from "./file-state.js" */
+/** @import { FileState } from "./file_state.js" */
 /** @import { Placed } from "./placement.js" */
 /** @import { Review } from "./state.js" */
 

@@ -3,13 +3,13 @@ import { count } from "../lib/words.js";
 import { toast } from "../ui/announce.js";
 import { icon } from "../ui/icon.js";
 import { Draft } from "./composer.js";
-import { REVEALED_AT_ONCE } from "./file-state.js";
+import { REVEALED_AT_ONCE } from "./file_state.js";
 import { Memo } from "./memo.js";
 import { spotOf } from "./placement.js";
 import { exact } from "./text.js";
 import { newNoteForm, thread } from "./thread.js";
 
-/** @import { FileState, Gap } from "./file-state.js" */
+/** @import { FileState, Gap } from "./file_state.js" */
 /** @import { Placed } from "./placement.js" */
 /** @import { Review } from "./state.js" */
 /** @import { Line } from "./types.js" */

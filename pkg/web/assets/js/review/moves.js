@@ -3,7 +3,7 @@
 import { focusSoon, redraw } from "../lib/dom.js";
 import { announce } from "../ui/announce.js";
 
-/** @import { FileState } from "./file-state.js" */
+/** @import { FileState } from "./file_state.js" */
 /** @import { Review } from "./state.js" */
 
 /** @param {FileState} file */

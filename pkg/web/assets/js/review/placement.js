@@ -1,4 +1,4 @@
-/** @import { FileState } from "./file-state.js" */
+/** @import { FileState } from "./file_state.js" */
 /** @import { NewNote, Review } from "./state.js" */
 /** @import { Note } from "./types.js" */
 

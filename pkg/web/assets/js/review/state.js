@@ -2,7 +2,7 @@ import { send } from "../lib/api.js";
 import { live } from "../lib/live.js";
 import { Action } from "../ui/action.js";
 import { Draft } from "./composer.js";
-import { FileState } from "./file-state.js";
+import { FileState } from "./file_state.js";
 import { taskApi } from "./text.js";
 import { ViewedMarks } from "./viewed.js";
 

@@ -6,7 +6,7 @@ import { dialog } from "../ui/dialog.js";
 import { icon } from "../ui/icon.js";
 import { empty, loading, page, section } from "../ui/page.js";
 import { fileCard, quotedNotes } from "./file.js";
-import { fileList } from "./file-list.js";
+import { fileList } from "./file_list.js";
 import { fileInView, handleShortcut } from "./moves.js";
 import { overview } from "./overview.js";
 import { placeByFile } from "./placement.js";

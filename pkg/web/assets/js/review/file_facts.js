@@ -5,7 +5,7 @@ import { shortCommit } from "../lib/words.js";
 import { command } from "../ui/copy.js";
 import { size } from "./text.js";
 
-/** @import { FileState } from "./file-state.js" */
+/** @import { FileState } from "./file_state.js" */
 /** @import { Change } from "./types.js" */
 
 /** @type {Record<string, string>} */

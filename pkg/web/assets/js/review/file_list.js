@@ -5,7 +5,7 @@ import { goTo } from "./moves.js";
 import { countOpen } from "./placement.js";
 import { exact } from "./text.js";
 
-/** @import { FileState } from "./file-state.js" */
+/** @import { FileState } from "./file_state.js" */
 /** @import { Review } from "./state.js" */
 
 /**
