@@ -106,6 +106,16 @@ func TestWhatIsAPersonsToDoIsNotOffered(t *testing.T) {
 	}
 }
 
+func TestSubmitLandsTheServersOwnWorktree(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t)
+	repo.Git("worktree", "add", "../by-hand")
+	tree := repo.In("../by-hand")
+	tree.Commit("a.txt", "a\n")
+	contains(t, connect(t, tree).must("submit", object{"timeoutSecs": 60}), `"removed":false`)
+	contains(t, repo.Read("a.txt")+tree.Read("a.txt"), "a\na\n")
+}
+
 func TestFromTodoToLanding(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.New(t)

@@ -50,6 +50,17 @@ func (a timeoutArgument) timeout() time.Duration {
 	return seconds(*a.TimeoutSecs)
 }
 
+type queueArgument struct {
+	TimeoutSecs *float64 `json:"timeoutSecs,omitempty" jsonschema:"Give up after waiting this long behind other tasks; no limit by default"`
+}
+
+func (a queueArgument) limit() *time.Duration {
+	if a.TimeoutSecs == nil {
+		return nil
+	}
+	return new(seconds(*a.TimeoutSecs))
+}
+
 // seconds stops short of overflowing.
 func seconds(n float64) time.Duration {
 	return time.Duration(min(n, math.MaxInt32) * float64(time.Second))
@@ -71,15 +82,10 @@ func add(ctx context.Context, repo *arbor.Repo, in struct {
 
 func merge(ctx context.Context, repo *arbor.Repo, in struct {
 	taskArgument
-
-	TimeoutSecs *float64 `json:"timeoutSecs,omitempty" jsonschema:"Give up after waiting this long behind other tasks; no limit by default"`
+	queueArgument
 },
 ) (arbor.Merged, error) {
-	request := arbor.MergeRequest{Task: in.Task}
-	if in.TimeoutSecs != nil {
-		request.Timeout = new(seconds(*in.TimeoutSecs))
-	}
-	return repo.Merge(ctx, request)
+	return repo.Merge(ctx, arbor.MergeRequest{Task: in.Task, Timeout: in.limit()})
 }
 
 func syncTask(ctx context.Context, repo *arbor.Repo, in struct {

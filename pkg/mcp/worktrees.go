@@ -8,6 +8,7 @@ import (
 
 func init() {
 	offer("adopt", changes, "Make a task of a worktree that was made by hand. Landing the task removes that worktree.", adopt)
+	offer("submit", changes, "Land the worktree that the server was started in, whoever made it, and leave it and its branch in place.", submit)
 	offer("deliver", changes, "Where trunk takes only pull requests: rebase and gate a task, push its branch, and open one.",
 		func(ctx context.Context, repo *arbor.Repo, in taskArgument) (arbor.Delivery, error) {
 			return repo.Deliver(ctx, arbor.DeliverRequest{Task: in.Task})
@@ -23,6 +24,15 @@ func adopt(ctx context.Context, repo *arbor.Repo, in struct {
 },
 ) (arbor.Added, error) {
 	return repo.Adopt(ctx, arbor.AdoptRequest{Path: in.Path, As: in.As, Base: in.Base, Todos: in.Todos})
+}
+
+func submit(ctx context.Context, repo *arbor.Repo, in struct {
+	queueArgument
+
+	Onto string `json:"onto,omitempty" jsonschema:"Land on this branch instead of trunk"`
+},
+) (arbor.Merged, error) {
+	return repo.Submit(ctx, arbor.SubmitRequest{Onto: in.Onto, Timeout: in.limit()})
 }
 
 func cleanup(ctx context.Context, repo *arbor.Repo, in struct {
