@@ -24,15 +24,15 @@ func (c *showCommand) run(ctx context.Context, in *invocation) error {
 		return err
 	}
 	return in.print(shown, func(out *printer) {
-		writeTask(out, shown.Task)
-		out.fields("slot", valueOr(shown.Slot, ""))
+		writeTask(out, shown)
 		writeTodos(out, "holds", shown.Todos)
 		writeFeedback(out, shown.Task.Task, shown.Feedback)
 		writePlan(out, shown)
 	})
 }
 
-func writeTask(out *printer, task arbor.Task) {
+func writeTask(out *printer, shown arbor.Shown) {
+	task := shown.Task
 	out.line("%s %s", out.bold(task.Task), out.status(task.Status))
 	budget := attemptsLeft(task)
 	if task.Status == arbor.Unknown {
@@ -40,7 +40,7 @@ func writeTask(out *printer, task arbor.Task) {
 	}
 	out.fields("branch", task.Branch, "base", task.Base, "worktree", valueOr(task.Worktree, ""), "lease", task.Lease,
 		"ahead", strings.TrimSpace(valueOr(task.Ahead, "?")+"  "+diffStat(task)), "age", task.Age, "budget", budget,
-		"problem", out.red(valueOr(task.Problem, "")))
+		"slot", valueOr(shown.Slot, ""), "problem", out.red(valueOr(task.Problem, "")))
 	if task.Operation != nil {
 		out.line("  %s", out.yellow(*task.Operation+" in progress"))
 	}

@@ -53,7 +53,7 @@ func (c *cleaner) judge(ctx context.Context, rec *record, state DeliveryState) (
 		limit = 0
 	}
 	if used := c.lastUsed(ctx, rec); limit > 0 && time.Since(used) < limit {
-		return v, &keep{KeptRecent, fmt.Sprintf("%s, but it was in use %s ago", v.detail, Age(used))}
+		return v, &keep{KeptRecent, fmt.Sprintf("%s, but it was in use %s", v.detail, ago(used))}
 	}
 	if v.reason != "merged" && v.reason != "empty" && rec.ownsBranch() {
 		records, _, err := c.records()

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 
 	"git-arbor/pkg/internal/plan"
@@ -49,9 +50,16 @@ func blockedBy(rec *record, open []plan.Question) *Refusal {
 	for _, question := range open {
 		lines = append(lines, fmt.Sprintf("line %d: %s", question.Line, question.Text))
 	}
-	return Refuse(Blocked, "%s has %s unchecked under ## Blocked", rec.Task, Count(len(open), "question")).
+	refusal := Refuse(Blocked, "%s has %s unchecked under ## Blocked", rec.Task, Count(len(open), "question")).
 		list(lines).With("questions", open).
 		Say("Nothing was changed. Get each one answered, act on it, and check it off in %s.", planPath(rec))
+	switch {
+	case !slices.ContainsFunc(open, func(question plan.Question) bool { return question.Answer == "" }):
+		return refusal.Next("git arbor show " + rec.Task)
+	case rec.Status == Escalated:
+		return refusal.Next("git arbor wait " + rec.Task + " --answered")
+	}
+	return refusal.Next("git arbor escalate <reason> --task " + rec.Task)
 }
 
 // checkedQuestions identifies the questions that are checked off.

@@ -78,7 +78,7 @@ func (r *Repo) recommend(ctx context.Context, task, base string, done []TodoRef)
 			delete(fresh, t.ID)
 		}
 	}
-	if len(lanes) == 0 {
+	if next == nil && len(advice.DoneLanes) == 0 { // in no lane, or others have the rest of it
 		next = v.Recommend(task, fresh)
 	}
 	if next != nil {

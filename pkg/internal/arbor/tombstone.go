@@ -73,11 +73,11 @@ func (t *tombstone) landedAs() string { return cmp.Or(t.Record.MergedAs, t.Tip) 
 func (t *tombstone) fate() string {
 	switch t.Outcome {
 	case Landed:
-		return fmt.Sprintf("landed on %s as %s, %s ago", t.Record.Base, git.Short(t.landedAs()), Age(t.At))
+		return fmt.Sprintf("landed on %s as %s, %s", t.Record.Base, git.Short(t.landedAs()), ago(t.At))
 	case Discarded:
-		return fmt.Sprintf("was discarded %s ago", Age(t.At))
+		return "was discarded " + ago(t.At)
 	}
-	return fmt.Sprintf("was removed %s ago", Age(t.At))
+	return "was removed " + ago(t.At)
 }
 
 // ledger lists the tombstones, oldest first. Only their names are read.

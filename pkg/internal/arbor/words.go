@@ -21,6 +21,14 @@ func Age(since time.Time) string {
 	}
 }
 
+// ago is Age as the end of a sentence.
+func ago(since time.Time) string {
+	if time.Since(since) < time.Minute {
+		return "just now"
+	}
+	return Age(since) + " ago"
+}
+
 // ParseAge reads a length of time such as 30m, 12h, 7d or 2w. A bare number is days.
 func ParseAge(text string) (time.Duration, error) {
 	const day, century = 24 * time.Hour, 100 * 365 * 24 * time.Hour
