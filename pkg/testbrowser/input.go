@@ -113,6 +113,16 @@ func (tab *Tab) Paste(name, mediaType string, data []byte) {
 	ask[chromedp.Void](tab, "paste", name, mediaType, data)
 }
 
+// Drop drags files from outside the browser, and lets go of them over an element.
+func (tab *Tab) Drop(selector string, paths ...string) {
+	tab.t.Helper()
+	at := tab.Aim(selector, 0.5, 0.5)
+	data := &input.DragData{Items: []*input.DragDataItem{}, Files: paths, DragOperationsMask: 1}
+	for _, step := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
+		call(tab, input.DispatchDragEvent, input.DispatchDragEventParams{Type: step, X: at.X, Y: at.Y, Data: data})
+	}
+}
+
 // Choose gives files to a file input, as its chooser would.
 func (tab *Tab) Choose(css string, paths ...string) {
 	tab.t.Helper()

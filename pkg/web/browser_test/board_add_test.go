@@ -119,6 +119,15 @@ func TestBoardAttachments(t *testing.T) {
 		b.repo.Write("film.mov", strings.Repeat("x", 25<<20+1))
 		b.Choose("dialog input[type=file]", b.repo.Path("film.mov"))
 		b.See("dialog [role=alert] >> 25 MB")
+		if err := os.Truncate(b.repo.Path("film.mov"), 2<<30); err != nil {
+			b.t.Fatal(err)
+		}
+		b.Choose("dialog input[type=file]", b.repo.Path("film.mov"))
+		b.See("dialog [role=alert] >> 64 MB")
+
+		b.Click(".dialog-close")
+		b.Drop("#card-4", b.repo.Path("README.md"))
+		b.See("#card-4 .card-files >> 1 file")
 	})
 }
 
@@ -135,6 +144,13 @@ func TestBoardOffline(t *testing.T) {
 		b.See(".composer [role=alert] >> did not answer")
 		b.SeeTexts("#composer", "Not lost")
 		b.Shot("board-offline")
+		b.holdNextRequest()
+		b.Type("\nNext")
+		b.See(".card.unsent >> Adding")
+		b.Run("resume()")
+		b.See(".card.unsent [role=alert] >> did not answer")
+		b.SeeTexts("#composer", "Next")
+		b.Shot("board-unsent")
 
 		b.repo.Arbor("todo", "remove", "2")
 		b.server.Start()
@@ -142,5 +158,8 @@ func TestBoardOffline(t *testing.T) {
 		b.seeLane(0, 1, 3)
 		b.Type("\n")
 		b.seeLane(0, 1, 3, 7)
+		b.Click(".unsent button >> Try again")
+		b.awaitWords(8, "Not lost", "")
+		b.Gone(".unsent")
 	})
 }

@@ -42,6 +42,13 @@ func (b *board) drag(id int, css string) {
 
 func TestBoardDragWithinAndBetweenColumns(t *testing.T) {
 	onBoard(t, twoLanes, func(b *board) {
+		b.drag(5, "#card-4")
+		b.See(inLane(1, "[role=alert] >> #5 is blocked by #4"))
+		b.seeLane(1, 4, 5)
+		b.Shot("board-refused")
+		b.Click("button >> Dismiss")
+		b.Gone("[role=alert]")
+
 		b.drag(1, "#card-2")
 		b.seeLane(0, 2, 1, 3)
 		b.drag(3, "#card-2")
@@ -67,17 +74,6 @@ func TestBoardDragWithinAndBetweenColumns(t *testing.T) {
 		b.Up()
 		b.seeLane(0, 1, 4)
 		b.Gone("dialog")
-	})
-}
-
-func TestBoardDropAboveABlockerIsRefusedInItsLane(t *testing.T) {
-	onBoard(t, twoLanes, func(b *board) {
-		b.drag(5, "#card-4")
-		b.See(inLane(1, "[role=alert] >> #5 is blocked by #4"))
-		b.seeLane(1, 4, 5)
-		b.Shot("board-refused")
-		b.Click("button >> Dismiss")
-		b.Gone("[role=alert]")
 	})
 }
 
@@ -131,6 +127,24 @@ func TestBoardKeyboardMovesCards(t *testing.T) {
 		b.SeeTexts("#todo-subject", "Retry when the token expires")
 		b.Type(kb.Escape)
 		b.See("#open-2:focus")
+
+		b.Type("nAfter it\n" + kb.Escape)
+		b.seeLane(3, 2, 7)
+		b.Type("/parser")
+		b.SeeTexts(".todo-search .end", "Untriaged")
+		b.Shot("board-find")
+		b.Type("\n")
+		b.SeeTexts("#todo-subject", "Drop the old parser")
+		b.Type(kb.Escape)
+		b.See("#open-3:focus")
+
+		b.Type(kb.Tab + kb.Tab + " ")
+		b.See("#card-3.held")
+		b.Run(`location.hash = "tasks"`)
+		b.Gone(".board")
+		b.repo.Arbor("todo", "remove", "1")
+		b.Run("history.back()")
+		b.seeLane(0, 3)
 	})
 }
 
@@ -158,6 +172,18 @@ func TestBoardDragScrollsAtTheEdges(t *testing.T) {
 		b.carryTo("#card-25")
 		b.Up()
 		b.seeLane(5, 1, 25)
+
+		if b.Touch {
+			b.Run(`document.getElementById("cards-0").scrollTop = 0`)
+			// The page's timers are stopped, or a busy machine would stretch the swipe into a press.
+			b.Run(`window.setTimeout = () => 0`)
+			at := b.Aim("#card-6", 0.5, 0.5)
+			b.Down(at)
+			b.MoveTo(testbrowser.Point{X: at.X, Y: at.Y - 200})
+			b.Until(`document.getElementById("cards-0").scrollTop > 100`)
+			b.Gone(".carried")
+			b.Up()
+		}
 	})
 }
 

@@ -113,6 +113,20 @@ func (b *board) open(id int) {
 	b.See(fmt.Sprint("dialog .todo-number >> #", id))
 }
 
+// holdNextRequest keeps the page's next request back until the page's resume() is called.
+func (b *board) holdNextRequest() {
+	b.t.Helper()
+	b.Run(`{
+		const real = fetch;
+		window.fetch = async (path, options) => {
+			if (path === "/api/events") return real(path, options);
+			window.fetch = real;
+			await new Promise((resume) => { window.resume = resume; });
+			return real(path, options);
+		};
+	}`)
+}
+
 func inLane(lane int, selector string) string {
 	return fmt.Sprintf(`[data-lane="%d"] %s`, lane, selector)
 }

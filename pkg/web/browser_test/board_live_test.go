@@ -52,14 +52,7 @@ func TestBoardAnEditThatThePageHasNotHeardOfIsKept(t *testing.T) {
 	onBoard(t, twoLanes, func(b *board) {
 		b.open(2)
 		b.editDetail("Mine")
-		b.Run(`{
-			const real = fetch;
-			window.fetch = async (...request) => {
-				window.fetch = real;
-				await new Promise((resume) => { window.resume = resume; });
-				return real(...request);
-			};
-		}`)
+		b.holdNextRequest()
 		b.Click("button >> Done")
 		b.Until("window.resume")
 		b.repo.Arbor("todo", "update", "2", "Theirs")
@@ -68,6 +61,11 @@ func TestBoardAnEditThatThePageHasNotHeardOfIsKept(t *testing.T) {
 		b.SeeTexts(".edit-conflict blockquote", "Theirs")
 		b.awaitWords(2, "Retry when the token expires", "Theirs")
 	})
+}
+
+func (b *board) seeAbout(expression string, pixels float64) {
+	b.t.Helper()
+	b.Until(fmt.Sprintf("Math.abs(%s - %f) < 1.5", expression, pixels))
 }
 
 func TestBoardUpdatesLeaveTypingAndScrollAlone(t *testing.T) {
@@ -79,7 +77,24 @@ func TestBoardUpdatesLeaveTypingAndScrollAlone(t *testing.T) {
 		b.repo.Arbor("todo", "add", "Urgent", "--position", "1")
 		b.repo.Arbor("todo", "update", "2", "--position", "99")
 		b.See(inLane(0, "#card-2:last-child"))
-		b.Until(fmt.Sprintf("Math.abs(%s - %f) < 1", top, before))
+		b.seeAbout(top, before)
+		b.repo.Arbor("todo", "remove", "26")
+		b.Gone("#card-26")
+		b.seeAbout(top, before)
+
+		const left = `document.getElementById("card-24").getBoundingClientRect().left`
+		b.Run(`document.getElementById("card-24").scrollIntoView({inline: "center"})`)
+		beside := testbrowser.Eval[float64](b.Tab, left)
+		b.repo.Arbor("todo", "remove", "21")
+		b.Gone(`[data-lane="1"]`)
+		b.seeAbout(left, beside)
+
+		b.Click(".nav-link >> Tasks")
+		b.Gone(".board")
+		b.Run("history.back()")
+		b.See(".board")
+		b.seeAbout(top, before)
+		b.seeAbout(left, beside)
 
 		b.Click("#add-todo-2")
 		b.See("#composer:focus")

@@ -57,9 +57,9 @@ func TestBoardLinks(t *testing.T) {
 		b.open(5)
 		b.SeeTexts(blockedBy+`[title="Split files into chunks"]`, "#4")
 		b.Click("#link-blocks")
-		b.See(".link-search input:focus")
+		b.See(".todo-search input:focus")
 		b.Type("SEAT check")
-		b.SeeTexts(".link-search .menu-item .muted", "#6")
+		b.SeeTexts(".todo-search .menu-item .muted", "#6")
 		b.Type("\n")
 		b.SeeTexts(blocking, "#6")
 		b.awaitTodo(6, "its link", func(todo storedTodo) bool { return slices.Equal(todo.BlockedBy, []int{5}) })
@@ -67,11 +67,11 @@ func TestBoardLinks(t *testing.T) {
 		b.Click(blockedBy)
 		b.SeeTexts(blocking, "#5")
 		b.Click("#link-blockedBy")
-		b.SeeTexts(".link-search .menu-item:disabled .muted", "#5", "#6")
+		b.SeeTexts(".todo-search .menu-item:disabled .muted", "#5", "#6")
 		b.Shot("todo-links")
 		b.Type("#2")
-		b.SeeTexts(".link-search .menu-item .muted", "#2")
-		b.Click(".link-search .menu-item")
+		b.SeeTexts(".todo-search .menu-item .muted", "#2")
+		b.Click(".todo-search .menu-item")
 		b.SeeTexts(blockedBy, "#2")
 
 		b.Click("button >> Unlink #5")
@@ -88,6 +88,14 @@ func TestBoardChoosingALane(t *testing.T) {
 		b.Click("#todo-lane")
 		b.Click(".menu-item >> Uploads")
 		b.seeLane(1, 4, 5, 1)
+		for _, step := range []struct {
+			item  string
+			order []int
+		}{{"Move up", []int{4, 1, 5}}, {"Move down", []int{4, 5, 1}}, {"Move to the top", []int{1, 4, 5}}} {
+			b.Click("#todo-lane")
+			b.Click(".menu-item >> " + step.item)
+			b.seeLane(1, step.order...)
+		}
 		b.Click("#todo-lane")
 		b.Click(".menu-item >> A new lane…")
 		b.See("#todo-lane-name:focus")
@@ -101,5 +109,13 @@ func TestBoardChoosingALane(t *testing.T) {
 		b.Type("\n" + kb.Escape)
 		b.Gone(".popover")
 		b.See("dialog")
+
+		b.Type("\n")
+		b.See(".popover")
+		b.Shot("todo-lanes")
+		b.Run("history.back()")
+		b.Gone("dialog")
+		b.open(2)
+		b.Gone(".popover")
 	})
 }

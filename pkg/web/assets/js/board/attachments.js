@@ -30,6 +30,18 @@ export function receiveFiles(attach) {
   };
 }
 
+/**
+ * A file that just misses a card would otherwise be opened in place of the page.
+ * @param {HTMLElement} board
+ */
+export function refuseStrayFiles(board) {
+  board.addEventListener("dragover", (event) => {
+    if (event.defaultPrevented || !event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    event.dataTransfer.dropEffect = "none";
+  });
+}
+
 /** @param {Attach} attach */
 export function attachButton(attach) {
   /** @param {{target: HTMLInputElement}} event */

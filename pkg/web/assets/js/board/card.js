@@ -6,11 +6,13 @@ import { toast } from "../ui/announce.js";
 import { copy } from "../ui/copy.js";
 import { icon } from "../ui/icon.js";
 import { markdown } from "../ui/markdown.js";
+import { receiveFiles } from "./attachments.js";
 import { hasUnsavedEdit } from "./draft.js";
 import { cardKey, heldByKeyboard, toggleLift } from "./drag_keys.js";
 import { pressCard } from "./drag_pointer.js";
 import { findTodo, outsideBlockers, UNTRIAGED } from "./model.js";
-import { moves, putBack } from "./moves.js";
+import { columnAction, moves, putBack } from "./moves.js";
+import { updateTodo } from "./writes.js";
 
 /** @import { VNode } from "../lib/dom.js" */
 /** @import { Todo } from "./types.js" */
@@ -62,9 +64,15 @@ function lookOf(todo, lane, index) {
  */
 function describe(todo, look) {
   const { id } = todo;
+  /** @param {File[]} files */
+  const attach = async (files) => {
+    if (!(await columnAction(look.lane).run(() => updateTodo(id, {}, files)))) return;
+    toast(`Attached ${count(files.length, "file")} to #${id}`);
+  };
   return h(
     "li.card",
     {
+      ...receiveFiles(attach),
       key: id,
       id: `card-${id}`,
       "data-id": id,

@@ -7,6 +7,7 @@ import { laneHead } from "./lane_head.js";
 import { NEW_LANE, UNTRIAGED } from "./model.js";
 import { columnAction, moves, startNaming } from "./moves.js";
 import { nameField } from "./name_field.js";
+import { rememberScroll } from "./scroll.js";
 import { addLane, updateTodo } from "./writes.js";
 
 /** @import { Column } from "./types.js" */
@@ -23,7 +24,11 @@ export function column(column) {
     columnAction(id).notice(),
     h(
       "ol.cards",
-      { id: `cards-${id}`, class: { "drop-last": target?.lane === id && !target.before } },
+      {
+        ...rememberScroll,
+        id: `cards-${id}`,
+        class: { "drop-last": target?.lane === id && !target.before },
+      },
       todos.map((todo, index) => card(todo, id, index)),
       coming,
     ),

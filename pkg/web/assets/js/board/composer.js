@@ -38,7 +38,9 @@ const box = {
 const entries = new Set();
 const afterEarlierEntries = inTurn();
 
-addEventListener("beforeunload", (event) => entries.size > 0 && event.preventDefault());
+addEventListener("beforeunload", (event) => {
+  if (entries.size > 0 || (box.lane !== undefined && box.text.trim())) event.preventDefault();
+});
 
 /** A lane goes when its last todo merges. What was being typed in it must not. */
 export function followVanishedLane() {

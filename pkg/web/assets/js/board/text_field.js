@@ -17,7 +17,8 @@ import { closeCompletion, complete, completionKey, completions } from "./complet
 export function textField({ id, label, value, write, enter, finish, leave, placeholder, look }) {
   /** @param {KeyboardEvent} event */
   const onkeydown = (event) => {
-    if (event.isComposing || completionKey(event)) return undefined;
+    // Safari ends a composition before its Enter arrives, and marks that key only by this code.
+    if (event.isComposing || event.keyCode === 229 || completionKey(event)) return undefined;
     const isEnter = event.key === "Enter";
     const finishes = event.key === "Escape" || (isEnter && (event.ctrlKey || event.metaKey));
     const act = (isEnter && !event.shiftKey && enter) || (finishes && finish);

@@ -1,23 +1,22 @@
 // The row under an opened todo's subject: its lane and its links.
 
 import { focusSoon, h } from "../lib/dom.js";
-import { live } from "../lib/live.js";
 import { href } from "../lib/route.js";
 import { Action } from "../ui/action.js";
+import { toast } from "../ui/announce.js";
 import { icon } from "../ui/icon.js";
 import { menuItem, popover } from "../ui/popover.js";
-import { allLanes, findLane, findTodo, reachable } from "./model.js";
+import { allLanes, findLane, findTodo, liveColumns, locate, reachable } from "./model.js";
+import { describePlace } from "./moves.js";
 import { nameField } from "./name_field.js";
+import { clearSearch, todoSearch } from "./todo_search.js";
 import { laneRef, updateTodo } from "./writes.js";
 
 /** @import { Todo } from "./types.js" */
 /** @typedef {"blockedBy" | "blocks"} Link */
 
-const MOST_RESULTS = 50;
-
 const action = new Action();
 let namingLane = false;
-let query = "";
 
 export function resetProperties() {
   namingLane = false;
@@ -59,7 +58,35 @@ function laneChoice(todo) {
       allLanes().map(option),
       h("hr"),
       menuItem({ label: "A new lane…", icon: "plus" }, startLane),
+      reorderings(todo),
     ],
+  );
+}
+
+/**
+ * Moves within the column, for those who cannot drag, or not that far.
+ * @param {Todo} todo
+ */
+function reorderings({ id }) {
+  const { column, index = 0 } = locate(liveColumns(), id) ?? {};
+  const others = column?.todos.filter((todo) => todo.id !== id) ?? [];
+  /** @type {(label: string, name: "top" | "up" | "down", to: number) => unknown} */
+  const item = (label, name, to) => {
+    const place = others[to] ? { before: others[to].id } : { last: true };
+    const move = async () => {
+      if (!(await action.run(() => updateTodo(id, place)))) return;
+      toast(`Now ${describePlace(liveColumns(), id)}`);
+    };
+    const disabled = to === index || to < 0 || to > others.length;
+    return menuItem({ label, icon: name, disabled }, move);
+  };
+  return (
+    others.length > 0 && [
+      h("hr"),
+      item("Move to the top", "top", 0),
+      item("Move up", "up", index - 1),
+      item("Move down", "down", index + 1),
+    ]
   );
 }
 
@@ -109,9 +136,6 @@ function links(todo, link, title) {
       h("button.chip-remove", { "aria-label": `Unlink #${id}`, onclick: unlink }, icon("x")),
     );
   };
-  const onopen = () => {
-    query = "";
-  };
   return h(
     "div.property",
     { role: "group", "aria-label": title },
@@ -123,27 +147,11 @@ function links(todo, link, title) {
         label: `${title}: add a todo`,
         button: "button.chip",
         face: icon("plus"),
-        onopen,
+        onopen: clearSearch,
       },
       () => search(todo, link),
     ),
   );
-}
-
-/**
- * The todos that have every word, or whose number begins so; an exact number first.
- * @param {string} typed
- */
-function matching(typed) {
-  const words = typed.toLowerCase().match(/\S+/g) ?? [];
-  const exact = Number(typed.trim().replace("#", ""));
-  /** @type {(todo: Todo, word: string) => boolean} */
-  const has = (todo, word) =>
-    String(todo.id).startsWith(word.replace(/^#/, "")) ||
-    (!/^#\d+$/.test(word) && `${todo.subject} ${todo.detail}`.toLowerCase().includes(word));
-  return (live.todos ?? [])
-    .filter((todo) => words.every((word) => has(todo, word)))
-    .sort((a, b) => Number(b.id === exact) - Number(a.id === exact));
 }
 
 /**
@@ -152,36 +160,10 @@ function matching(typed) {
  */
 function search(todo, link) {
   const loops = reachable(todo.id, link === "blockedBy" ? "blocks" : "blockedBy");
-  const found = matching(query).filter(({ id }) => id !== todo.id && !todo[link].includes(id));
-  /** @param {Todo} other */
-  const result = ({ id, subject }) => {
-    const label = [
-      h("span.muted", `#${id}`),
-      h("span.truncate", subject),
-      loops.has(id) && h("span.end", "makes a loop"),
-    ];
-    const props = { key: id, label, title: subject, disabled: loops.has(id) };
-    return menuItem(props, () => relink(todo, link, id, "blockedBy"));
-  };
-  return h(
-    "div.link-search",
-    h("input.input", {
-      "aria-label": "Search the todos",
-      placeholder: "Number or words",
-      autocomplete: "off",
-      value: query,
-      oninput: (/** @type {any} */ { target }) => {
-        query = target.value;
-      },
-      onkeydown: (/** @type {any} */ event) => {
-        if (event.key !== "Enter" || event.isComposing) return;
-        event.preventDefault();
-        event.target.parentElement.querySelector(".menu-item")?.click();
-      },
-    }),
-    found.slice(0, MOST_RESULTS).map(result),
-    found.length === 0 && h("p.menu-title", query ? "No todo matches." : "There is no other todo."),
-    found.length > MOST_RESULTS &&
-      h("p.menu-title", `${found.length - MOST_RESULTS} more. Type to narrow them down.`),
-  );
+  return todoSearch({
+    pick: ({ id }) => relink(todo, link, id, "blockedBy"),
+    omit: ({ id }) => id === todo.id || todo[link].includes(id),
+    barred: ({ id }) => loops.has(id),
+    note: ({ id }) => loops.has(id) && "makes a loop",
+  });
 }

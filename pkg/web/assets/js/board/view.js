@@ -1,14 +1,21 @@
 import { h } from "../lib/dom.js";
 import { live } from "../lib/live.js";
+import { go } from "../lib/route.js";
 import { count } from "../lib/words.js";
+import { icon } from "../ui/icon.js";
 import { empty, loading, page } from "../ui/page.js";
+import { popover } from "../ui/popover.js";
+import { refuseStrayFiles } from "./attachments.js";
 import { column, newLaneColumn } from "./column.js";
 import { followVanishedLane } from "./composer.js";
 import { holdTouches } from "./drag_pointer.js";
 import { laneFilter } from "./filter.js";
-import { NEW_LANE } from "./model.js";
+import { findLane, NEW_LANE } from "./model.js";
 import { moves, shownColumns } from "./moves.js";
+import { anchorScroll, rememberScroll } from "./scroll.js";
 import { todoDialog } from "./todo_dialog.js";
+import { clearSearch, todoSearch } from "./todo_search.js";
+import "./shortcuts.js";
 
 /** @type {import("../views.js").View} */
 export const todosView = { id: "todos", title: "Todos", icon: "board", render };
@@ -21,14 +28,38 @@ function render([open]) {
   followVanishedLane();
   const total = h("span.board-total", count(live.todos.length, "todo"));
   return page(
-    { title: "Todos", actions: [live.todos.length > 0 && total, laneFilter()], fill: true },
+    {
+      title: "Todos",
+      actions: [live.todos.length > 0 && [total, finder()], laneFilter()],
+      fill: true,
+    },
     board(),
     h("p", { id: "move-help", hidden: true }, MOVE_HELP),
     /^\d+$/.test(open) && todoDialog(Number(open)),
   );
 }
 
+const finder = () =>
+  popover(
+    {
+      id: "find-todo",
+      label: "Find a todo",
+      button: "button.btn",
+      face: [icon("search"), "Find", h("kbd", "/")],
+      onopen: clearSearch,
+    },
+    () =>
+      todoSearch({ pick: ({ id }) => go("todos", id), note: ({ lane }) => findLane(lane)?.name }),
+  );
+
+/** What the columns were last drawn from. @type {unknown[]} */
+let drawnFrom = [];
+
 function board() {
+  const sources = [live.todos, live.lanes, moves.lift];
+  if (sources.some((source, index) => source !== drawnFrom[index])) anchorScroll();
+  drawnFrom = sources;
+
   const columns = shownColumns();
   if (columns.length === 1) {
     return empty({
@@ -39,7 +70,19 @@ function board() {
   }
   return h(
     "div.board",
-    { class: { dragging: moves.lift?.by === "pointer" }, oncreate: holdTouches },
+    {
+      id: "board",
+      class: { dragging: moves.lift?.by === "pointer" },
+      oncreate: (/** @type {HTMLElement} */ el) => {
+        holdTouches(el);
+        refuseStrayFiles(el);
+        rememberScroll.oncreate(el);
+      },
+      onremove: (/** @type {HTMLElement} */ el) => {
+        moves.lift = undefined;
+        rememberScroll.onremove(el);
+      },
+    },
     columns.map((each) => (each.id === NEW_LANE ? newLaneColumn(each) : column(each))),
   );
 }

@@ -3,6 +3,7 @@ import { h, redraw } from "../lib/dom.js";
 const SHOWN_MS = 2500;
 
 let message = "";
+let serial = 0;
 let visible = false;
 let timer = 0;
 
@@ -12,6 +13,7 @@ let timer = 0;
  */
 export function announce(text) {
   message = text;
+  serial += 1;
   visible = false;
   redraw();
 }
@@ -27,9 +29,17 @@ export function toast(text) {
   timer = setTimeout(() => announce(""), SHOWN_MS);
 }
 
+/**
+ * Where a screen reader hears the messages. A modal dialog silences the page
+ * behind it, so it has one of its own. The key has the same words said again.
+ * @param {string} [id]
+ */
+export const announcer = (id) =>
+  h("div.visually-hidden", { id, role: "status" }, h("span", { key: serial }, message));
+
 /** The toast is a popover so that it shows above a modal dialog. */
 export const announcements = () => [
-  h("div.visually-hidden", { id: "announcer", role: "status" }, message),
+  announcer("announcer"),
   visible &&
     h(
       "div.toast",

@@ -1,4 +1,5 @@
 import { h } from "../lib/dom.js";
+import { announcer } from "./announce.js";
 import { icon } from "./icon.js";
 
 /** @import { Child } from "../lib/dom.js" */
@@ -39,5 +40,6 @@ export function dialog({ label, head, onclose, props }, ...content) {
       h("button.icon-btn.dialog-close", { "aria-label": "Close", onclick: onclose }, icon("x")),
     ),
     h("div.dialog-body", content),
+    announcer(),
   );
 }

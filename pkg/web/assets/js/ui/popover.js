@@ -19,6 +19,18 @@ document.addEventListener("pointerdown", (event) => {
   redraw();
 });
 
+// A panel follows its button.
+for (const type of ["scroll", "resize"]) {
+  addEventListener(
+    type,
+    (event) => {
+      const within = event.target instanceof Element && event.target.matches(".popover");
+      if (!within && document.querySelector(".popover")) redraw();
+    },
+    { capture: true },
+  );
+}
+
 /**
  * A button and, while it is open, the panel under it.
  * @param {{id: string, label: string, button: string, face: Child, onopen?: () => void}} options
@@ -46,6 +58,10 @@ export function popover({ id, label, button, face, onopen }, content) {
           "aria-label": label,
           tabindex: -1,
           onupdate: (/** @type {HTMLElement} */ el) => show(el, id),
+          // It may go with its dialog or its view, and must not come back with them.
+          onremove: () => {
+            if (openId === id) openId = null;
+          },
           onkeydown: handleKey,
         },
         content(),
