@@ -17,6 +17,7 @@ esac`, "a")
 		f.notes.Write("state", state)
 		f.once("waiting a-1")
 	}
+	f.contains(f.Arbor("cleanup", "a-1", "--include-closed", "--json"), `"reason":"running"`)
 	f.ran("a-1", "build orchestrator orchestrator")
 	f.contains(f.prompt("a-1", "orchestrator", 2), "the pull request is closed")
 

@@ -42,6 +42,8 @@ func (r *Repo) nameForBranch(branch string) string {
 func (r *Repo) checkBranch(ctx context.Context, branch, base string) error {
 	if !git.ValidBranch(branch) || strings.HasPrefix(branch, "-") {
 		return Refuse(Usage, "%q cannot name a branch", branch)
+	} else if err := r.refuseLookalike(ctx, branch); err != nil {
+		return err
 	} else if branch != r.trunk && branch != base {
 		return nil
 	} else if err := r.refuseHeld(ctx, branch, ""); err != nil {
@@ -49,6 +51,18 @@ func (r *Repo) checkBranch(ctx context.Context, branch, base string) error {
 	}
 	return Refuse(Usage, "a task cannot work on %s, which it would land on: a landing rewrites the task's branch", branch).
 		Say("Nothing was changed. Use a branch of its own.")
+}
+
+// refuseLookalike refuses to create a branch whose name would shadow another ref, such as origin/fix.
+func (r *Repo) refuseLookalike(ctx context.Context, branch string) error {
+	first, rest, _ := strings.Cut(branch, "/")
+	if rest == "" || first != "refs" && !r.git.HasRemote(first) {
+		return nil
+	} else if tip, err := r.git.Tip(ctx, branch); tip != "" || err != nil {
+		return err
+	}
+	return Refuse(Usage, "%q would be a new local branch that looks like another ref", branch).
+		Say("Nothing was changed. Give the branch's own name, with no remote in front: the remote's branch is found by that.")
 }
 
 // refuseHeld refuses a branch that a task has, or that is checked out anywhere but in the worktree at except.
@@ -161,6 +175,34 @@ func (r *Repo) reuse(ctx context.Context, req AddRequest) (added Added, found bo
 	added, err = r.ready(ctx, rec)
 	added.Reused = true
 	return added, true, err
+}
+
+// mayHoldOthersWork reports whether a merge that was cut short had put a branch
+// that outlives its task on unlanded work, which would then pass for the branch's own.
+func (r *Repo) mayHoldOthersWork(ctx context.Context, rec *record) bool {
+	if rec.ownsBranch() || rec.Flight == nil {
+		return false
+	}
+	landed, err := r.baseHolds(ctx, rec.Base, rec.Flight.Onto)
+	return !landed && err == nil
+}
+
+// handBack is for such a branch whose worktree could not be put back, and is now gone.
+func (r *Repo) handBack(ctx context.Context, rec *record, tip string) error {
+	if !r.mayHoldOthersWork(ctx, rec) {
+		return nil
+	}
+	holder, err := r.git.Holder(ctx, rec.Branch)
+	if err != nil {
+		return err
+	} else if tip == rec.Flight.Candidate && holder == nil {
+		return r.git.UpdateRef(ctx, git.BranchRef(rec.Branch), tip, rec.Flight.Head, "arbor: put back")
+	}
+	if held, _ := r.git.IsAncestor(ctx, rec.Flight.Onto, tip); held {
+		warn(ctx, "%s is left on %s, another task's unlanded work; before the merge it was at %s",
+			rec.Branch, git.Short(rec.Flight.Onto), git.Short(rec.Flight.Head))
+	}
+	return nil
 }
 
 // returnToBranch puts a task that is being restored back on the branch that it

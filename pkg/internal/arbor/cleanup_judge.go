@@ -26,6 +26,10 @@ func (c *cleaner) judge(ctx context.Context, rec *record, state DeliveryState) (
 	} else if len(c.req.Tasks) == 0 && isWithin(git.RealPath(rec.Worktree), c.dir) {
 		return v, &keep{KeptCurrent, "you are in its worktree"}
 	}
+	// The runner's agents hold no lease while they think and edit.
+	if live, _ := c.ThreadFiles().Live(); slices.Contains(live, rec.Task) && state != DeliveryMerged {
+		return v, &keep{KeptRunning, "git arbor run has not finished with it"}
+	}
 	if v.head, err = c.git.Tip(ctx, rec.Branch); err != nil {
 		return v, err
 	}
@@ -93,6 +97,11 @@ func (c *cleaner) locate(ctx context.Context, rec *record, state DeliveryState, 
 	worked, fresh := true, true
 	if len(own) == 0 {
 		worked, fresh = c.progress(ctx, rec, v.head)
+	}
+	if len(own) == 0 && worked && holder == "" { // its base took its commits, and has dropped them since
+		if own, err = c.git.Walk(ctx, []string{v.head}, tips); err != nil {
+			return err
+		}
 	}
 	switch {
 	case holder != "" && worked:

@@ -139,10 +139,14 @@ func (r *Repo) outliveDelivery(ctx context.Context, rec *record) error {
 	r.letGoOfTodos(ctx, rec.Task, true)
 	return r.amend(ctx, rec, func(rec *record) {
 		rec.builtOn(rec.Delivery.Commit)
-		if rec.Delivery = nil; rec.Status == Delivered {
-			rec.Status = Working
-		}
+		rec.forgetDelivery()
 	})
+}
+
+func (rec *record) forgetDelivery() {
+	if rec.Delivery = nil; rec.Status == Delivered {
+		rec.Status = Working
+	}
 }
 
 // baseTips lists where a task's base is, here and on the remote as last seen.

@@ -16,6 +16,7 @@ const (
 	KeptLeased      KeptReason = "leased"
 	KeptEscalated   KeptReason = "escalated"
 	KeptInterrupted KeptReason = "interrupted"
+	KeptRunning     KeptReason = "running"
 	KeptLocked      KeptReason = "locked"
 	KeptCurrent     KeptReason = "current"
 	KeptDirty       KeptReason = "dirty"
@@ -42,16 +43,13 @@ func (r *Repo) inUse(ctx context.Context, rec *record) *keep {
 		return &keep{KeptLeased, firstLine(leaseHeld(rec.Task, holder).Message)}
 	} else if escalation := rec.lastEscalation(); escalation != nil {
 		return &keep{KeptEscalated, "it waits for a person: " + firstLine(escalation.Reason)}
-	} else if rec.Adding || rec.Adopting || rec.Flight != nil {
+	} else if landed, _ := r.hasLanded(ctx, rec); rec.Adding || rec.Adopting || rec.Flight != nil && !landed {
 		return &keep{KeptInterrupted, "its last command was cut short: see git arbor doctor"}
 	}
-	top := git.RealPath(rec.Worktree)
-	for _, worktree := range r.git.Worktrees() {
-		if path := git.RealPath(worktree.Path); path == top && worktree.Locked() {
-			return &keep{KeptLocked, "its worktree is locked"}
-		} else if path != top && isWithin(top, path) && exists(path) {
-			return &keep{KeptDirty, "the worktree " + path + " is inside it"}
-		}
+	if worktree, registered := r.git.WorktreeAt(rec.Worktree); registered && worktree.Locked() {
+		return &keep{KeptLocked, "its worktree is locked"}
+	} else if inner := r.worktreesWithin(rec.Worktree); len(inner) > 0 {
+		return &keep{KeptDirty, "the worktree " + inner[0] + " is inside it"}
 	}
 	return nil
 }

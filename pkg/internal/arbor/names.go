@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"git-arbor/pkg/internal/git"
@@ -59,7 +60,8 @@ func (r *Repo) ThisTask() string {
 			return rec.Task
 		}
 	}
-	if filepath.Dir(here) == r.root && checkName(usual) == nil {
+	// A task whose record is lost or unreadable; not a stranger to one that lives elsewhere.
+	if filepath.Dir(here) == r.root && checkName(usual) == nil && !slices.ContainsFunc(records, func(rec *record) bool { return rec.Task == usual }) {
 		return usual
 	}
 	return ""

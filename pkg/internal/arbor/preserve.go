@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -36,6 +37,9 @@ func (r *Repo) preserve(ctx context.Context, rec *record, tree *git.Tree, status
 		status.Ignored = r.withoutCopies(ctx, tree, status.Ignored)
 		if status, err = r.saveSubmodules(ctx, stone, tree, status); err == nil {
 			err = r.saveFiles(stone, tree, status)
+		}
+		if slices.ContainsFunc(status.Ignored, func(path string) bool { return strings.HasSuffix(path, "/") }) {
+			r.leaveWorktreesWithin(stone, tree)
 		}
 		if err == nil && status.Staged && len(status.Unmerged) == 0 {
 			stone.Index, err = tree.IndexTree(ctx)
@@ -124,6 +128,15 @@ func (r *Repo) saveFiles(stone *tombstone, tree *git.Tree, status git.Status) er
 		}
 	}
 	return nil
+}
+
+// leaveWorktreesWithin spares the worktrees that an ignored directory hides, which are not build output.
+func (r *Repo) leaveWorktreesWithin(stone *tombstone, tree *git.Tree) {
+	for _, path := range r.worktreesWithin(tree.Path) {
+		if inside := strings.TrimPrefix(path, git.RealPath(tree.Path)+"/") + "/"; !slices.Contains(stone.Left, inside) {
+			stone.Left = append(stone.Left, inside)
+		}
+	}
 }
 
 // isPlainlyIn reports whether path exists in dir with no symbolic link on the way to it.

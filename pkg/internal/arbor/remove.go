@@ -96,5 +96,10 @@ func (r *Repo) discard(ctx context.Context, rec *record) (retirement, error) {
 			return done, err
 		}
 	}
+	if tree, err := r.git.Tree(rec.Worktree); err == nil && r.mayHoldOthersWork(ctx, rec) {
+		if err := r.recoverFlight(ctx, driven{record: rec, tree: tree}); err != nil {
+			warn(ctx, "could not put %s back: %v", rec.Branch, err)
+		}
+	}
 	return r.retire(ctx, rec, "")
 }

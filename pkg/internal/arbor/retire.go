@@ -140,7 +140,7 @@ func (r *Repo) bury(ctx context.Context, rec *record, stone *tombstone) ([]Resta
 	if err != nil {
 		return restacked, err
 	}
-	if err := r.deleteBranch(ctx, rec, stone.Tip); err != nil {
+	if err := r.releaseBranch(ctx, rec, stone.Tip); err != nil {
 		return restacked, err
 	}
 	r.letGoOfTodos(ctx, rec.Task, stone.Outcome == Landed)
@@ -156,11 +156,13 @@ func (r *Repo) bury(ctx context.Context, rec *record, stone *tombstone) ([]Resta
 	return restacked, nil
 }
 
-// deleteBranch deletes a branch that git-arbor named, if it is still as it was saved and nobody else has it.
-func (r *Repo) deleteBranch(ctx context.Context, rec *record, saved string) error {
+// releaseBranch deletes a branch that git-arbor named, if it is still as it was saved and nobody else has it.
+func (r *Repo) releaseBranch(ctx context.Context, rec *record, saved string) error {
 	tip, err := r.git.Tip(ctx, rec.Branch)
-	if tip == "" || !rec.ownsBranch() {
+	if tip == "" {
 		return err
+	} else if !rec.ownsBranch() {
+		return r.handBack(ctx, rec, tip)
 	}
 	holder, err := r.git.Holder(ctx, rec.Branch)
 	switch {

@@ -76,12 +76,16 @@ func (r *Repo) submit(outer context.Context, onto string, land func(context.Cont
 		if task.isGuest() {
 			err = r.forget(ctx, task.record)
 		} else {
-			if merged.Commits+len(merged.Emptied) > 0 { // else nothing has been done about them
+			worked := merged.Commits+len(merged.Emptied) > 0
+			if worked { // else nothing has been done about its todos
 				merged.DoneTodos = r.heldRefs(name)
 				r.letGoOfTodos(ctx, name, true)
 			}
 			err = r.amend(ctx, task.record, func(rec *record) {
 				rec.Starts, rec.Flight, rec.Pass, rec.Conflicted, rec.MergeAttempts = []string{merged.Commit}, nil, nil, nil, 0
+				if worked { // its pull request must not finish the todos that it takes next
+					rec.forgetDelivery()
+				}
 			})
 		}
 		if err != nil {

@@ -74,6 +74,17 @@ func (r *Repo) Worktrees(ctx context.Context, req WorktreesRequest) ([]Worktree,
 	return rows, group.Wait()
 }
 
+// worktreesWithin lists the other worktrees that lie under a directory.
+func (r *Repo) worktreesWithin(dir string) (paths []string) {
+	top := git.RealPath(dir)
+	for _, worktree := range r.git.Worktrees() {
+		if path := git.RealPath(worktree.Path); path != top && isWithin(top, path) && exists(path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
 func (r *Repo) managedRow(task Task) Worktree {
 	row := Worktree{Task: task, Name: &task.Task, Branch: &task.Branch, Path: filepath.Join(r.root, task.Task), Managed: true}
 	if task.rec == nil {
