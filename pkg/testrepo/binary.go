@@ -14,7 +14,8 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// Binary is the path of git-arbor, built from the module's present source.
+// Binary is the path of git-arbor, built from the module's present source. With
+// ARBOR_TEST_RACE set it has the race detector too, which makes every command slower.
 func Binary(t TB) string {
 	t.Helper()
 	path, err := built()
@@ -38,7 +39,11 @@ var built = sync.OnceValues(func() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	dir := filepath.Join(cache, "git-arbor-test", fmt.Sprintf("%.8x", sha256.Sum256([]byte(root))))
+	race, cgo := "-race=false", "CGO_ENABLED=0"
+	if os.Getenv("ARBOR_TEST_RACE") != "" {
+		race, cgo = "-race", "CGO_ENABLED=1"
+	}
+	dir := filepath.Join(cache, "git-arbor-test", fmt.Sprintf("%.8x", sha256.Sum256([]byte(root+race))))
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return "", err
 	}
@@ -49,8 +54,8 @@ var built = sync.OnceValues(func() (string, error) {
 	defer lock.Close()
 
 	path := filepath.Join(dir, "git-arbor")
-	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-w", "-o", path, "./git-arbor")
-	build.Dir, build.Env = root, append(os.Environ(), "CGO_ENABLED=0")
+	build := exec.Command("go", "build", race, "-buildvcs=false", "-ldflags=-w", "-o", path, "./git-arbor")
+	build.Dir, build.Env = root, append(os.Environ(), cgo)
 	if output, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w\n%s", err, output)
 	}

@@ -37,6 +37,7 @@ func Env(t TB, home string) []string {
 		"GIT_EDITOR=true",
 		"GIT_TERMINAL_PROMPT=0",
 		"LC_ALL=C",
+		"GORACE=halt_on_error=1 atexit_sleep_ms=0",
 	}
 }
 
