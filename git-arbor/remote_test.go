@@ -70,7 +70,11 @@ func TestMissingCredentialsAreRefusedWithoutAPrompt(t *testing.T) {
 	repo.Task("alpha").Commit("alpha", "work")
 	repo.Git("remote", "add", "origin", server.URL+"/repo.git")
 	repo.Config("remote", "origin")
-	result := repo.Run("git", "arbor", "merge", "alpha")
+	repo.WriteProgram(".git/askpass", "#!/bin/sh\ntouch \"$0.asked\"\n")
+	result := repo.With("GIT_ASKPASS="+repo.Path(".git/askpass")).Run("git", "arbor", "merge", "alpha")
+	if testrepo.Exists(repo.Path(".git/askpass.asked")) {
+		t.Error("the askpass program was run")
+	}
 	if result.Code != 12 || !strings.Contains(result.Stderr, "credentials") || repo.Git("log", "-1", "--format=%s", "task/alpha") != "alpha" {
 		t.Error(result)
 	}

@@ -72,6 +72,8 @@ func (r *Repo) Add(ctx context.Context, req AddRequest) (added Added, err error)
 	}
 	if err := r.fetchBase(ctx, base); err != nil {
 		return Added{}, err
+	} else if r, err = r.withRemoteSettings(ctx, base); err != nil {
+		return Added{}, err
 	}
 	tip, err := r.baseTip(ctx, base)
 	if err != nil {

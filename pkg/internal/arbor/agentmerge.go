@@ -11,7 +11,11 @@ import (
 	"github.com/gofrs/flock"
 )
 
-const agentMergeBase = "dev"
+const (
+	agentMergeBase = "dev"
+	// agentMergeStable is never updated, whatever trunk is.
+	agentMergeStable = "main"
+)
 
 // SubmitAsAgentMerge is Submit under agent-merge's contract: the base is dev,
 // which nobody has checked out, and the gate is that tool's.
@@ -20,6 +24,9 @@ func (r *Repo) SubmitAsAgentMerge(ctx context.Context) (Merged, error) {
 	local.config.Remote, local.config.PostMerge = "", nil
 	return local.submit(ctx, agentMergeBase, func(ctx context.Context, task driven) (*landing, error) {
 		l := local.newLanding(task, "agent-merge submit", nil)
+		if task.Branch == agentMergeStable {
+			return l, mustNotRewrite(task.Branch)
+		}
 		l.strict = true
 		l.gate = gate{preMerge: append([]string{`git diff --check "$ARBOR_BASE" HEAD`}, r.git.ConfigValues("agent-merge.verify")...)}
 		if done, err := l.landedBefore(ctx); done || err != nil {
@@ -29,8 +36,9 @@ func (r *Repo) SubmitAsAgentMerge(ctx context.Context) (Merged, error) {
 			return l, err
 		}
 		return l, local.withAgentMergeLock(ctx, func() error {
-			if l.verified = false; l.verify(ctx) != nil {
-				return l.verify(ctx)
+			l.verified = false
+			if err := l.verify(ctx); err != nil {
+				return err
 			}
 			return l.land(ctx)
 		})

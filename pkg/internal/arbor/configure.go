@@ -1,6 +1,7 @@
 package arbor
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -26,10 +27,7 @@ func (r *Repo) configure(ctx context.Context) error {
 	if r.trunk = usual; err != nil {
 		return err
 	}
-	entries := make([]config.GitEntry, len(r.git.Config))
-	for i, entry := range r.git.Config {
-		entries[i] = config.GitEntry(entry)
-	}
+	entries := r.gitEntries()
 	trunkBy := func(file *config.File) string {
 		loaded, err := config.Load(entries, file)
 		if err != nil {
@@ -53,6 +51,44 @@ func (r *Repo) configure(ctx context.Context) error {
 			Next("git arbor init")
 	}
 	return nil
+}
+
+func (r *Repo) gitEntries() []config.GitEntry {
+	entries := make([]config.GitEntry, len(r.git.Config))
+	for i, entry := range r.git.Config {
+		entries[i] = config.GitEntry(entry)
+	}
+	return entries
+}
+
+// withRemoteSettings is the repository under the arbor.toml of a base that was just fetched, if the
+// local one has yet to follow it there. Or a clone that is behind would land work without the newest gate.
+func (r *Repo) withRemoteSettings(ctx context.Context, base string) (*Repo, error) {
+	if !r.isRemote(base) {
+		return r, nil
+	}
+	local, localErr := r.git.Tip(ctx, base)
+	remote, remoteErr := r.tipOf(ctx, base)
+	if err := cmp.Or(localErr, remoteErr); err != nil || local == remote {
+		return r, err
+	}
+	content, found, err := r.git.FileAt(ctx, remote, configFile)
+	if !found {
+		return r, err
+	}
+	if known, err := r.fileOn(ctx, base, configFile); err != nil || known != nil && bytes.Equal(known.Content, content) {
+		return r, err
+	} else if behind, err := r.git.IsAncestor(ctx, local, remote); !behind && local != "" {
+		return r, err
+	}
+	name := r.config.Remote + "/" + base + ":" + configFile
+	current := *r
+	if current.config, err = config.Load(r.gitEntries(), &config.File{Name: name, Content: content}); err != nil {
+		return r, Refuse(Usage, "%v", err).Say("Nothing was changed. Bring the local %s up to date, and mend the file there.", base)
+	}
+	step(ctx, "using %s, which is newer than the local one", name)
+	current.config.Remote = r.config.Remote
+	return &current, nil
 }
 
 // effectiveFile picks the arbor.toml that counts: the main tree's while that is

@@ -15,6 +15,10 @@ import (
 // gate is the commands that a candidate must pass.
 type gate struct{ postRewrite, preMerge []string }
 
+func (r *Repo) configuredGate() gate {
+	return gate{postRewrite: r.config.PostRewrite, preMerge: r.config.PreMerge}
+}
+
 func (g gate) commands() []string { return slices.Concat(g.postRewrite, g.preMerge) }
 
 // fingerprint is the same for the same commands, and "" for none.

@@ -27,6 +27,8 @@ type landing struct {
 	// strict is agent-merge's contract: serial, on a base that nobody has checked
 	// out, with no untracked file either, and a failed gate leaves the rebase.
 	strict bool
+	// delivering is for work that goes to the remote, whatever its base.
+	delivering bool
 
 	work     work
 	changes  []git.Change
@@ -45,7 +47,7 @@ type landing struct {
 var errBaseChanged = errors.New("the task's base or head changed")
 
 func (r *Repo) newLanding(task driven, again string, timeout *time.Duration) *landing {
-	l := &landing{Repo: r, task: task, again: again, gate: gate{postRewrite: r.config.PostRewrite, preMerge: r.config.PreMerge}}
+	l := &landing{Repo: r, task: task, again: again, gate: r.configuredGate()}
 	if timeout != nil {
 		l.deadline = time.Now().Add(*timeout)
 	}
@@ -55,7 +57,7 @@ func (r *Repo) newLanding(task driven, again string, timeout *time.Duration) *la
 // land gets the worktree's commits onto its base, or puts the worktree back.
 // After a success the ticket stays in the queue until the caller leaves it.
 func (l *landing) land(ctx context.Context) error {
-	if err := l.fetchBase(ctx, l.task.Base); err != nil {
+	if err := l.fetch(ctx); err != nil {
 		return err
 	}
 	if done, err := l.landedBefore(ctx); done || err != nil {

@@ -63,6 +63,7 @@ type record struct {
 	Flight     *flight   `json:"flight,omitempty"`     // a rebase of ours that is not settled
 	Pass       *pass     `json:"pass,omitempty"`       // the last gate that it passed
 	Conflicted []string  `json:"conflicted,omitempty"` // files to check for leftover markers
+	Pushed     []string  `json:"pushed,omitempty"`     // what its last push may have left on the remote's branch
 	Delivery   *delivery `json:"delivery,omitempty"`
 	MergedAs   string    `json:"mergedAs,omitempty"` // only in a tombstone: the commit that someone else merged it as
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"time"
 
@@ -20,6 +21,11 @@ const (
 	// defaultRemote takes deliveries when no remote is set.
 	defaultRemote = "origin"
 )
+
+// withRemotePatience is the context for one exchange with a remote.
+func withRemotePatience(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, remotePatience, fmt.Errorf("no answer in %v", remotePatience))
+}
 
 // isRemote reports whether the truth about a base is on the remote.
 func (r *Repo) isRemote(base string) bool { return r.config.Remote != "" && base == r.trunk }
@@ -45,6 +51,18 @@ func (r *Repo) fetchBase(ctx context.Context, base string) error {
 	return err
 }
 
+// fetch is fetchBase for a landing, whose gate is the one that the remote's trunk asks for.
+func (l *landing) fetch(ctx context.Context) error {
+	if err := l.fetchBase(ctx, l.task.Base); err != nil {
+		return err
+	}
+	current, err := l.withRemoteSettings(ctx, l.task.Base)
+	if err == nil && current != l.Repo {
+		l.Repo, l.gate = current, current.configuredGate()
+	}
+	return err
+}
+
 // fetchBranch asks a remote for the tip of a branch, which is "" if it has none.
 func (r *Repo) fetchBranch(ctx context.Context, remote, branch string) (string, error) {
 	if err := r.knownRemote(remote); err != nil {
@@ -52,7 +70,7 @@ func (r *Repo) fetchBranch(ctx context.Context, remote, branch string) (string, 
 	}
 	step(ctx, "fetching %s from %s", branch, remote)
 	err := r.locked(ctx, fetchLock, func(ctx context.Context) error {
-		ctx, cancel := context.WithTimeout(ctx, remotePatience)
+		ctx, cancel := withRemotePatience(ctx)
 		defer cancel()
 		return r.git.Fetch(ctx, remote, branch)
 	})
@@ -90,7 +108,7 @@ func (l *landing) refuseUnpushed(ctx context.Context) error {
 		return err
 	}
 	return remoteFailed(base, remote, "the local %s has commits that %s does not", base, remote).
-		Say("Nothing was changed. The remote's %s is the truth: push those commits, or move them to a task.", base).
+		Say("Nothing was changed. The remote's %s is the truth: push those commits, or move them to a task. If the remote has dropped them, drop them here too.", base).
 		Next("git log "+remote+"/"+base+".."+base, l.again)
 }
 
@@ -109,7 +127,7 @@ func (l *landing) push(ctx context.Context, from, to string) error {
 		return nil
 	}
 	step(ctx, "pushing %s to %s", git.Short(to), remote)
-	limited, cancel := context.WithTimeout(ctx, remotePatience)
+	limited, cancel := withRemotePatience(ctx)
 	defer cancel()
 	pushErr := l.git.Push(limited, l.task.tree, remote, to, base, "")
 	if landed, _ := l.baseHolds(ctx, base, to); landed && pushErr == nil {
@@ -117,6 +135,7 @@ func (l *landing) push(ctx context.Context, from, to string) error {
 	}
 
 	// A failed push may have gone through, so ask.
+	interrupted := context.Cause(ctx)
 	ctx = context.WithoutCancel(ctx)
 	if err := l.fetchBase(ctx, base); err != nil {
 		l.unsure = true
@@ -126,12 +145,29 @@ func (l *landing) push(ctx context.Context, from, to string) error {
 	tip, err := l.tipOf(ctx, base)
 	if landed, _ := l.git.IsAncestor(ctx, to, tip); landed || err != nil {
 		return err
+	} else if interrupted != nil {
+		return interrupted
 	} else if tip != from || git.IsContended(pushErr) && l.contended < maxLostRaces {
 		l.contended++
 		return errMoved
 	}
-	return remoteFailed(base, remote, "%s refused the push to %s: %v", remote, base, pushErr).
-		Say("Nothing landed, and no attempt was spent. A protected trunk takes pull requests.").Next("git arbor deliver " + l.task.Task)
+	refusal := l.pushFailed(base, pushErr).Say("Nothing landed, and no attempt was spent.")
+	if !git.IsRejected(pushErr) {
+		return refusal.Next(l.again)
+	} else if refusal.Say("A protected trunk takes pull requests."); l.task.isGuest() {
+		return refusal.Next("git arbor adopt", "git arbor deliver")
+	}
+	return refusal.Next("git arbor deliver " + l.task.Task)
+}
+
+// pushFailed tells a remote that said no from one that was never asked.
+func (l *landing) pushFailed(branch string, err error) *Refusal {
+	base, remote := l.task.Base, l.config.Remote
+	if git.IsRejected(err) {
+		return remoteFailed(base, remote, "%s refused the push to %s: %v", remote, branch, err)
+	}
+	return remoteFailed(base, remote, "cannot push %s to %s: %v", branch, remote, err).
+		Say("Check the connection, any pre-push hook, and the credentials: git-arbor never prompts for them.")
 }
 
 // backOff spreads out machines that keep racing for the remote.

@@ -31,6 +31,9 @@ func (r *Repo) replay(ctx context.Context, task driven, w work, onto string) (re
 	var conflicts []string
 	err := git.WhileLocked(ctx, func() error {
 		failure := task.tree.Rebase(ctx, w.rebaseOnto(onto))
+		for left := len(w.Commits); left > 0 && failure != nil && conflictsWithCopy(ctx, task, onto); left-- {
+			failure = task.tree.SkipCommit(ctx)
+		}
 		if failure == nil || leaseIntact(ctx, task.Task) != nil {
 			return failure
 		}
@@ -52,6 +55,16 @@ func (r *Repo) replay(ctx context.Context, task driven, w work, onto string) (re
 		return replayed{conflicts: conflicts}, err
 	}
 	return r.inspectRebase(ctx, task, w, onto)
+}
+
+// conflictsWithCopy is true of a commit that a guest got from the branch it was cut from, and that
+// another has taken to the base since. Plain git rebase passes over it, too.
+func conflictsWithCopy(ctx context.Context, task driven, onto string) bool {
+	if !task.isGuest() || task.tree.Operation().Name != "rebase" || !task.tree.StoppedAtCopy(ctx, onto) {
+		return false
+	}
+	status, err := task.tree.TrackedStatus(ctx)
+	return err == nil && len(status.Unmerged) > 0 && len(status.Unstaged) == 0 // skipping discards edits
 }
 
 // inspectRebase accounts for each of the task's commits after a rebase.

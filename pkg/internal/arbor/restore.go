@@ -128,7 +128,7 @@ func (r *Repo) revive(ctx context.Context, rec *record, stone *tombstone) error 
 		rec.builtOn(old.foreign()...)
 	}
 	if rec.Branch == old.Branch {
-		rec.Delivery = old.Delivery
+		rec.Delivery, rec.Pushed = old.Delivery, old.Pushed
 	} else if rec.Status == Delivered {
 		rec.Status = Working
 	}

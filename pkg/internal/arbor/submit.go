@@ -118,8 +118,9 @@ func (r *Repo) submitter(ctx context.Context, name string, tree *git.Tree, onto 
 	if err != nil {
 		return driven{}, err
 	} else if branch == base || branch == r.trunk {
-		return driven{}, Refuse(Usage, "this worktree is on %s, which a submission must not rewrite", branch).
-			Say("Nothing was changed. Submit from a branch of its own, or from a detached HEAD.")
+		return driven{}, mustNotRewrite(branch)
+	} else if tree.HeadCommit(ctx) == "" {
+		return driven{}, Refuse(Usage, "%s has no commit yet, so there is nothing to submit", branch)
 	}
 	if !r.isRemote(base) {
 		if _, err := r.baseTip(ctx, base); err != nil {
@@ -140,4 +141,9 @@ func (r *Repo) submitter(ctx context.Context, name string, tree *git.Tree, onto 
 		rec.Parent = r.owner(base).ID
 	}
 	return task, r.save(rec)
+}
+
+func mustNotRewrite(branch string) *Refusal {
+	return Refuse(Usage, "this worktree is on %s, which a submission must not rewrite", branch).
+		Say("Nothing was changed. Submit from a branch of its own, or from a detached HEAD.")
 }

@@ -187,7 +187,7 @@ func (a alignment) obtain(ctx context.Context, module git.Module, name, commit s
 		}
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, remotePatience)
+	ctx, cancel := withRemotePatience(ctx)
 	defer cancel()
 	return module.Download(ctx, commit)
 }

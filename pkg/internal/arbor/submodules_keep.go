@@ -37,7 +37,7 @@ func (l *landing) secureSubmodules(ctx context.Context) error {
 		paths, lines = append(paths, commit.Path), append(lines, commit.Path+" at "+git.Short(commit.Commit))
 	}
 	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
-	if l.isRemote(l.task.Base) {
+	if l.isRemote(l.task.Base) || l.delivering {
 		return remoteFailed(l.task.Base, l.config.Remote, "%s names submodule commits that are not pushed, which no other clone could check out", l.task.Task).
 			list(lines).With("paths", paths).Say("Nothing was changed, and no attempt was spent.").
 			Next("git push (or git fetch, if they are pushed) in each of those submodules", l.again)

@@ -43,7 +43,7 @@ func (r *Repo) Sync(ctx context.Context, req SyncRequest) (Synced, error) {
 				return err
 			}
 		}
-		if err := r.fetchBase(ctx, task.Base); err != nil {
+		if err := l.fetch(ctx); err != nil {
 			return err
 		}
 		if err := l.catchUp(ctx); err != nil {

@@ -37,7 +37,10 @@ func (r *Repo) ownWork(ctx context.Context, rec *record, head, baseTip string) (
 	}
 
 	// The task may have been rebased by hand onto a tip that the base then dropped.
-	borrowed := notMadeIn(reflog, unlanded)
+	var borrowed []string
+	if !rec.isGuest() { // which brought all that its branch has
+		borrowed = notMadeIn(reflog, unlanded)
+	}
 	if len(borrowed) > 0 {
 		tips, err := r.git.Reflog(ctx, r.baseRef(rec.Base))
 		if err != nil {

@@ -18,8 +18,7 @@ type Rebase struct {
 // user's hooks, merge drivers, rerere and signing apply; settings that would
 // move other refs, stash, or change which commits move or what they say do not.
 func (t *Tree) Rebase(ctx context.Context, rebase Rebase) error {
-	run := t.configured("commit.cleanup=verbatim", "rebase.rebaseMerges=false", "rebase.missingCommitsCheck=ignore",
-		"pull.twohead=ort", "advice.mergeConflict=false").with("GIT_REFLOG_ACTION=rebase")
+	run := t.rebasing()
 	args := []string{
 		"rebase", "--quiet", "--merge", "--no-stat", "--no-autostash", "--no-update-refs", "--no-autosquash",
 		"--no-fork-point", "--no-rerere-autoupdate", "--reapply-cherry-picks", "--keep-empty", "--empty=drop",
@@ -35,6 +34,23 @@ func (t *Tree) Rebase(ctx context.Context, rebase Rebase) error {
 		args = append(args, "--interactive")
 	}
 	_, err := run.writeOnce(ctx, append(args, "--onto", rebase.Onto, rebase.Fork)...)
+	return err
+}
+
+func (t *Tree) rebasing() runner {
+	return t.configured("commit.cleanup=verbatim", "rebase.rebaseMerges=false", "rebase.missingCommitsCheck=ignore",
+		"pull.twohead=ort", "advice.mergeConflict=false").with("GIT_REFLOG_ACTION=rebase")
+}
+
+// StoppedAtCopy reports whether a rebase stopped at a commit whose patch onto's history has under another id.
+func (t *Tree) StoppedAtCopy(ctx context.Context, onto string) bool {
+	out, _ := t.line(ctx, "cherry", onto, "REBASE_HEAD", "REBASE_HEAD^")
+	return strings.HasPrefix(out, "- ")
+}
+
+// SkipCommit carries on with a rebase, without the commit that it stopped at.
+func (t *Tree) SkipCommit(ctx context.Context) error {
+	_, err := t.rebasing().writeOnce(ctx, "rebase", "--skip")
 	return err
 }
 

@@ -18,7 +18,7 @@ func (r *Repo) HasRemote(name string) bool { return r.ConfigValue("remote."+name
 // unattended has missing credentials fail rather than ask, and a stalled transfer end.
 func (r runner) unattended() runner {
 	return r.configured("credential.interactive=false", "http.lowSpeedLimit=1", "http.lowSpeedTime=60").
-		with("GCM_INTERACTIVE=never", "SSH_ASKPASS_REQUIRE=never")
+		with("GIT_ASKPASS=", "GCM_INTERACTIVE=never", "SSH_ASKPASS_REQUIRE=never")
 }
 
 // Fetch brings one branch's tracking ref up to date, and changes no other ref.
@@ -55,3 +55,6 @@ func (r *Repo) Push(ctx context.Context, tree *Tree, remote, commit, branch, rep
 func IsContended(err error) bool {
 	return said(err, "cannot lock ref", "failed to update ref", "incorrect old value", "failed to lock")
 }
+
+// IsRejected reports whether a push reached the remote, which said no.
+func IsRejected(err error) bool { return said(err, "[remote rejected]", "[rejected]") }
