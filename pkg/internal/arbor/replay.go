@@ -28,6 +28,7 @@ func (r *Repo) replay(ctx context.Context, task driven, w work, onto string) (re
 	if err := r.guardLooseFiles(ctx, task, w, onto); err != nil {
 		return replayed{}, err
 	}
+	r.prepareSubmodules(ctx, task.tree, onto)
 	var conflicts []string
 	err := git.WhileLocked(ctx, func() error {
 		failure := task.tree.Rebase(ctx, w.rebaseOnto(onto))

@@ -50,6 +50,20 @@ func (r *Repo) tryToFollow(ctx context.Context, task driven, from ...string) {
 	}
 }
 
+// prepareSubmodules gets the commits that onto names before a rebase. Git needs them to
+// merge a submodule that both sides moved, and so does whoever resolves it.
+func (r *Repo) prepareSubmodules(ctx context.Context, tree *git.Tree, onto string) {
+	if !mayHaveSubmodules(tree) {
+		return
+	}
+	links, _ := tree.GitlinksAt(ctx, onto)
+	for _, link := range links {
+		if sub := tree.Nested(link.Path); sub != nil {
+			_ = r.obtain(ctx, git.ModuleAt(sub.GitDir), link.Path, link.Commit) // followSubmodules reports one that it needs
+		}
+	}
+}
+
 // headIfSubmodules spares a worktree without submodules the process.
 func headIfSubmodules(ctx context.Context, tree *git.Tree) string {
 	if !mayHaveSubmodules(tree) {
@@ -166,23 +180,23 @@ func (a alignment) switchTo(ctx context.Context, sub *git.Tree, name, commit str
 
 // obtain looks for a commit on this machine before it asks the submodule's remote:
 // a parent task, or one ahead in the train, may be the only one to have it.
-func (a alignment) obtain(ctx context.Context, module git.Module, name, commit string) error {
+func (r *Repo) obtain(ctx context.Context, module git.Module, name, commit string) error {
 	if module.Has(ctx, commit) {
 		return nil
 	}
 	take := func(from git.Module) bool {
 		return from.Exists() && from.Has(ctx, commit) && module.Take(ctx, from, commit) == nil
 	}
-	if take(a.moduleStore()) {
+	if take(r.moduleStore()) {
 		return module.Keep(ctx, commit)
 	}
-	for _, worktree := range a.git.Worktrees() {
-		tree, err := a.git.Tree(worktree.Path)
+	for _, worktree := range r.git.Worktrees() {
+		tree, err := r.git.Tree(worktree.Path)
 		if err != nil {
 			continue
 		} else if other := tree.Nested(name); other == nil || !take(git.ModuleAt(other.GitDir)) {
 			continue
-		} else if tree.Path == a.git.Main {
+		} else if tree.Path == r.git.Main {
 			return module.Keep(ctx, commit)
 		}
 		return nil
