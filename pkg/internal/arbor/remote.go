@@ -15,6 +15,8 @@ import (
 const (
 	// maxLostRaces is how often in a row another machine may land first.
 	maxLostRaces = 50
+	// maxContended is how often in a row the remote's branch may be locked, and not have moved.
+	maxContended = 10
 	// remotePatience bounds one exchange with a remote that does not answer.
 	remotePatience = 5 * time.Minute
 	fetchLock      = "fetch"
@@ -122,6 +124,7 @@ func (l *landing) push(ctx context.Context, from, to string) error {
 	if tip, err := l.tipOf(ctx, base); err != nil {
 		return err
 	} else if tip != from {
+		l.contended = 0
 		return errMoved
 	} else if from == to {
 		return nil
@@ -147,12 +150,15 @@ func (l *landing) push(ctx context.Context, from, to string) error {
 		return err
 	} else if interrupted != nil {
 		return interrupted
-	} else if tip != from || git.IsContended(pushErr) && l.contended < maxLostRaces {
+	} else if tip != from {
+		l.contended = 0
+		return errMoved
+	} else if git.IsContended(pushErr) && l.contended < maxContended {
 		l.contended++
 		return errMoved
 	}
 	refusal := l.pushFailed(base, pushErr).Say("Nothing landed, and no attempt was spent.")
-	if !git.IsRejected(pushErr) {
+	if !git.IsRejected(pushErr) || git.IsContended(pushErr) {
 		return refusal.Next(l.again)
 	} else if refusal.Say("A protected trunk takes pull requests."); l.task.isGuest() {
 		return refusal.Next("git arbor adopt", "git arbor deliver")
