@@ -7,9 +7,14 @@ import (
 	"testing"
 
 	"git-arbor/pkg/testbrowser"
+	"git-arbor/scripts/scripted"
 )
 
 func TestMain(m *testing.M) {
+	if os.Args[len(os.Args)-1] == asAgent {
+		scripted.Main(os.Getenv("SCRIPT"))
+		return
+	}
 	defer testbrowser.Close()
 	m.Run()
 }

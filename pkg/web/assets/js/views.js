@@ -2,6 +2,7 @@ import { todosView } from "./board/view.js";
 import { inboxView } from "./inbox/view.js";
 import { reviewAction, reviewView } from "./review/view.js";
 import { tasksView } from "./tasks/view.js";
+import { threadsView } from "./threads/view.js";
 import { worktreesView } from "./worktrees/view.js";
 
 /**
@@ -19,7 +20,7 @@ import { worktreesView } from "./worktrees/view.js";
  * In the order of the navigation. The first is the home page.
  * @type {View[]}
  */
-export const views = [todosView, tasksView, inboxView, reviewView, worktreesView];
+export const views = [todosView, tasksView, inboxView, reviewView, threadsView, worktreesView];
 
 /**
  * What other views offer in a task's dialog.

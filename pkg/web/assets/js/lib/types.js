@@ -56,6 +56,7 @@
  * @property {Task[]} [tasks]
  * @property {Ticket[]} [queue]
  * @property {LogEntry[]} [log]
+ * @property {import("../tasks/types.js").Overlap[]} [overlap]
  * @property {string[]} [backlogProblems] the files of the backlog that cannot be read
  * @property {{name: string, trunk: string, requireReview: boolean, gateJobs: number, gateBatch: number}} [repository]
  * @property {import("../review/types.js").InboxItem[]} [inbox]

@@ -1,5 +1,5 @@
 import { fetched } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { focusSoon, h } from "../lib/dom.js";
 import { live } from "../lib/live.js";
 import { go, href } from "../lib/route.js";
 import { moment } from "../lib/time.js";
@@ -11,11 +11,11 @@ import { dialog } from "../ui/dialog.js";
 import { icon } from "../ui/icon.js";
 import { loading, section } from "../ui/page.js";
 import { taskActions } from "../views.js";
-import { currentForecast, overlapList, worstFirst } from "./forecast.js";
+import { overlapList, overlapsOf } from "./forecast.js";
 import { attemptRow, attempts } from "./landings.js";
 import { needsOf } from "./needs.js";
-import { planSections } from "./plan.js";
-import { concerns, diffStat, parentOf, progressBar, statusChip, statusMark } from "./row.js";
+import { planSection, questionsSection } from "./plan.js";
+import { diffStat, parentOf, progressBar, statusChip, statusMark } from "./row.js";
 
 /** @import { Task } from "../lib/types.js" */
 /** @import { Child } from "../lib/dom.js" */
@@ -27,19 +27,36 @@ const FILES_SHOWN = 30;
 export function taskDialog(name) {
   const task = live.tasks?.find((candidate) => candidate.task === name);
   const head = [task && statusMark(task), h("h2.truncate", name), task && statusChip(task)];
+  const props = { key: name, class: { "task-sheet": task } };
   return dialog(
-    { label: name, head, onclose: () => go("tasks"), props: { key: name } },
-    task
-      ? details(task)
-      : [h("p.muted", "No such task is under way."), h("div.task-actions", threadButton(name))],
-    history(name, task),
+    { label: name, head, onclose: () => backToRow(name), props },
+    task ? details(task) : aftermath(name),
   );
+}
+
+/**
+ * The browser cannot give the focus back to a row that has moved to another list.
+ * @param {string} name
+ */
+function backToRow(name) {
+  go("tasks");
+  queueMicrotask(() => document.activeElement?.matches("a, button") || focusSoon(`task-${name}`));
+}
+
+/** @param {string} name of a task that is not under way */
+function aftermath(name) {
+  const landed = attempts().find((entry) => entry.task === name)?.landed;
+  return [
+    h("p.muted", landed ? "This task has landed." : "No such task is under way."),
+    h("div.task-actions", threadButton(name)),
+    history(name),
+  ];
 }
 
 /** @param {Task} task */
 function details(task) {
   const { data: shown, error } = fetched(`/api/tasks/${encodeURIComponent(task.task)}`, task);
-  const overlaps = (currentForecast().data ?? []).filter((pair) => concerns(pair, task.task));
+  const overlaps = overlapsOf(task.task);
   // The plan shows questions in full.
   const needs = needsOf(task).filter((need) => need.label !== "Question");
   return [
@@ -62,9 +79,15 @@ function details(task) {
       threadButton(task.task),
     ),
     error && refusalNotice(error.message),
-    shown ? planSections(shown) : !error && loading(),
-    overlaps.length > 0 &&
-      section({ title: "Forecast" }, overlapList(worstFirst(overlaps), FILES_SHOWN)),
+    // What lies under the questions waits for them, so that it does not jump under a finger.
+    shown || error
+      ? [
+          shown && questionsSection(shown),
+          history(task.task, task),
+          overlaps.length > 0 && section({ title: "Forecast" }, overlapList(overlaps, FILES_SHOWN)),
+          shown && planSection(shown),
+        ]
+      : loading(),
   ];
 }
 
@@ -83,7 +106,7 @@ function facts(task) {
     fact("Progress", progressBar(task)),
     fact(
       "Lands on",
-      parent ? h("a.task-link", { href: href("tasks", parent.task) }, parent.task) : task.base,
+      parent ? h("a.plain-link", { href: href("tasks", parent.task) }, parent.task) : task.base,
     ),
     fact(
       "Changes",
@@ -103,7 +126,7 @@ function facts(task) {
     todos.map((todo) =>
       fact(
         "Todo",
-        h("a.task-link.truncate", { href: href("todos", todo.id) }, `#${todo.id} ${todo.subject}`),
+        h("a.plain-link.truncate", { href: href("todos", todo.id) }, `#${todo.id} ${todo.subject}`),
       ),
     ),
     fact(

@@ -1,81 +1,49 @@
-import { fetched } from "../lib/api.js";
-import { h, redraw } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
 import { live } from "../lib/live.js";
 import { href } from "../lib/route.js";
 import { count } from "../lib/words.js";
-import { refusalNotice } from "../ui/action.js";
 import { icon } from "../ui/icon.js";
 import { section } from "../ui/page.js";
 
 /** @import { Overlap } from "./types.js" */
 
-/** A forecast reads every worktree, so busy agents must not keep one running. */
-const REST_MS = 3000;
 const PAIRS_SHOWN = 5;
 const FILES_SHOWN = 4;
 
-let stamp = Symbol("forecast");
-/** @type {unknown} */
-let forecastTasks;
-let resting = false;
 let showAll = false;
 
-function refresh() {
-  stamp = Symbol("forecast");
-}
-
-/** @returns {{data?: Overlap[], error?: Error, loading: boolean}} */
-export function currentForecast() {
-  if (forecastTasks !== live.tasks && !resting && !document.hidden) {
-    forecastTasks = live.tasks;
-    resting = true;
-    refresh();
-    setTimeout(() => {
-      resting = false;
-      redraw();
-    }, REST_MS);
-  }
-  return fetched("/api/overlap", stamp);
-}
-
 export function forecast() {
-  const { data, error, loading } = currentForecast();
-  const pairs = worstFirst(data ?? []);
+  const pairs = worstFirst(live.overlap ?? []);
+  if (pairs.length === 0) {
+    const text = live.overlap ? "No tasks are in each other’s way." : "Comparing the tasks…";
+    return section({ title: "Forecast" }, h("p.panel.quiet-panel", text));
+  }
   const clashes = pairs.filter((pair) => pair.conflicts.length > 0).length;
   const toggle = () => {
     showAll = !showAll;
   };
-  const note = [
-    clashes > 0 && count(clashes, "conflict"),
-    h(
-      "button.icon-btn.forecast-refresh",
-      {
-        "aria-label": "Forecast again",
-        title: "Forecast again",
-        "aria-busy": loading,
-        onclick: refresh,
-      },
-      icon("refresh"),
-    ),
-  ];
   return section(
-    { title: "Forecast", note },
-    error && refusalNotice(error.message),
-    pairs.length > 0 && overlapList(showAll ? pairs : pairs.slice(0, PAIRS_SHOWN)),
+    { title: "Forecast", note: clashes > 0 && count(clashes, "conflict") },
+    overlapList(showAll ? pairs : pairs.slice(0, PAIRS_SHOWN)),
     pairs.length > PAIRS_SHOWN &&
       h(
         "button.btn.quiet",
         { onclick: toggle },
         showAll ? "Show fewer" : `Show all ${pairs.length}`,
       ),
-    pairs.length === 0 &&
-      !error &&
-      h("p.panel.quiet-panel", data ? "No tasks are in each other’s way." : "Comparing the tasks…"),
   );
 }
 
+/** @param {string} task */
+export const overlapsOf = (task) =>
+  worstFirst(
+    (live.overlap ?? []).filter(
+      (pair) => pair.task === task || (!pair.base && pair.other === task),
+    ),
+  );
+
 /** @param {Overlap[]} pairs */
-export const worstFirst = (pairs) =>
+const worstFirst = (pairs) =>
   [...pairs].sort((a, b) => Math.sign(b.conflicts.length) - Math.sign(a.conflicts.length));
 
 /**
@@ -96,7 +64,7 @@ function overlapRow(pair, most) {
   const clashing = new Set(pair.conflicts);
   const files = [...new Set([...pair.conflicts, ...pair.files])];
   /** @param {string} name */
-  const link = (name) => h("a.task-name.task-link", { href: href("tasks", name) }, name);
+  const link = (name) => h("a.task-name.plain-link", { href: href("tasks", name) }, name);
   /** @param {string} path */
   const file = (path) =>
     h(

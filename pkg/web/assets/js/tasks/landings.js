@@ -78,7 +78,7 @@ export function attemptRow(entry, title) {
       h(
         "span.task-main",
         title && h("span.task-name.truncate", title),
-        h("span.truncate", { class: { "task-about": title } }, outcome(entry)),
+        h(title ? "span.task-about.truncate" : "span", outcome(entry)),
       ),
       output && h("span.chip", icon("terminal"), "Output"),
       h(

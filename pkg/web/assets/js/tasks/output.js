@@ -22,7 +22,7 @@ export function outputDialog(task, name) {
   const entry = attempts().find((attempt) => outputName(attempt) === name);
   const head = h(
     "h2.task-heading",
-    h("a.task-link.truncate", { href: href("tasks", task) }, task),
+    h("a.plain-link.truncate", { href: href("tasks", task) }, task),
     icon("chevron"),
     "Gate",
   );

@@ -8,30 +8,34 @@ import { section } from "../ui/page.js";
 /** @import { Question, Shown } from "./types.js" */
 
 /** @param {Shown} shown */
-export function planSections(shown) {
+export function questionsSection(shown) {
   const open = shown.questions.filter((question) => !question.checked);
-  return [
+  return (
     open.length > 0 &&
-      section(
-        { title: "Questions" },
-        open.map((question) => questionCard(shown, question)),
-      ),
     section(
-      { title: "Plan", note: "ARBOR.md" },
-      shown.planHtml
-        ? h("div.task-plan", { onclick: enlargeImage }, markdown(shown.planHtml))
-        : h("p.panel.quiet-panel", "Its agent has not written a plan."),
-      shown.planProblems.length > 0 &&
+      { title: "Questions" },
+      open.map((question) => questionCard(shown, question)),
+    )
+  );
+}
+
+/** @param {Shown} shown */
+export function planSection(shown) {
+  return section(
+    { title: "Plan", note: "ARBOR.md" },
+    shown.planHtml
+      ? h("div.task-plan", { onclick: enlargeImage }, markdown(shown.planHtml))
+      : h("p.panel.quiet-panel", "Its agent has not written a plan."),
+    shown.planProblems.length > 0 &&
+      h(
+        "details.task-fine",
+        h("summary", `${count(shown.planProblems.length, "remark")} on the plan’s shape`),
         h(
-          "details.task-fine",
-          h("summary", `${count(shown.planProblems.length, "remark")} on the plan’s shape`),
-          h(
-            "ul",
-            shown.planProblems.map((problem) => h("li", problem)),
-          ),
+          "ul",
+          shown.planProblems.map((problem) => h("li", problem)),
         ),
-    ),
-  ];
+      ),
+  );
 }
 
 /**

@@ -3,18 +3,15 @@ import { live } from "../lib/live.js";
 import { href } from "../lib/route.js";
 import { age } from "../lib/time.js";
 import { icon } from "../ui/icon.js";
+import { overlapsOf } from "./forecast.js";
 import { needsOf } from "./needs.js";
 
 /** @import { Task } from "../lib/types.js" */
-/** @import { Overlap } from "./types.js" */
 
-/**
- * @param {Task} task
- * @param {Overlap[]} overlaps
- */
-export function taskRow(task, overlaps) {
+/** @param {Task} task */
+export function taskRow(task) {
   const [need, ...others] = needsOf(task);
-  const clashes = overlaps.some((pair) => concerns(pair, task.task) && pair.conflicts.length > 0);
+  const clashes = overlapsOf(task.task).some((pair) => pair.conflicts.length > 0);
   const since = need?.since ?? task.createdAt;
   return h(
     "li",
@@ -30,7 +27,7 @@ export function taskRow(task, overlaps) {
           h("span.task-name.truncate", task.task),
           statusChip(task),
           others.length > 0 && h("span.chip", `+${others.length} more`),
-          clashes && h("span.chip.bad", icon("conflict"), "Conflict"),
+          clashes && h("span.chip.bad", icon("conflict"), "Will conflict"),
         ),
         need ? h("span.task-need", need.text) : h("span.task-about.truncate", about(task)),
       ),
@@ -40,12 +37,6 @@ export function taskRow(task, overlaps) {
     ),
   );
 }
-
-/**
- * @param {Overlap} pair
- * @param {string} name
- */
-export const concerns = (pair, name) => pair.task === name || (!pair.base && pair.other === name);
 
 /** @param {Task} task */
 export const parentOf = (task) => live.tasks?.find((other) => other.branch === task.base);

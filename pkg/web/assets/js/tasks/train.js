@@ -85,10 +85,9 @@ function car(ticket, behind, tickets) {
   const state = STATES[ticket.state] ?? { label: ticket.state, tone: "muted" };
   const voucher = tickets.find((other) => other.covers.includes(ticket.task));
   const coupled = behind?.buildsOnTask === ticket.task && !isUncoupled(behind);
+  const place = `${ticket.state === "waiting" ? "Behind" : "On"} ${ticket.buildsOn}`;
   const notes = [
-    ticket.trial
-      ? "A check: it will not land"
-      : ticket.state !== "aside" && `On ${ticket.buildsOn}`,
+    ticket.trial ? "A check: it will not land" : ticket.state !== "aside" && place,
     state.why,
     ticket.alone && "Gates alone",
     ticket.covers.length > 0 && `Gates ${ticket.covers.join(", ")} too`,

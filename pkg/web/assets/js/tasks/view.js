@@ -2,8 +2,9 @@ import { h } from "../lib/dom.js";
 import { live } from "../lib/live.js";
 import { count } from "../lib/words.js";
 import { empty, loading, page, section } from "../ui/page.js";
+import { rowKeys } from "../ui/rows.js";
 import { taskDialog } from "./dialog.js";
-import { currentForecast, forecast } from "./forecast.js";
+import { forecast } from "./forecast.js";
 import { attempts, landings } from "./landings.js";
 import { needsOf, needyTasks } from "./needs.js";
 import { outputDialog } from "./output.js";
@@ -34,23 +35,16 @@ function overview(tasks) {
   const idle = tasks.length === 0 && !live.queue?.length;
   if (idle) return [noTasks(), attempts().length > 0 && landings()];
 
-  const overlaps = currentForecast().data ?? [];
   /**
    * @param {string} title
    * @param {Task[]} listed
    */
   const list = (title, listed) =>
     listed.length > 0 &&
-    section(
-      { title, note: listed.length },
-      h(
-        "ul.panel",
-        listed.map((task) => taskRow(task, overlaps)),
-      ),
-    );
+    section({ title, note: listed.length }, h("ul.panel", listed.map(taskRow)));
   return h(
     "div.tasks",
-    { onkeydown: stepThroughRows },
+    rowKeys,
     h("div.tasks-wide", list("Needs you", needyTasks()), train()),
     h(
       "div.tasks-list",
@@ -73,15 +67,3 @@ const noTasks = () =>
       ", or hand an agent a todo from the board.",
     ],
   });
-
-/** @param {KeyboardEvent} event */
-function stepThroughRows(event) {
-  const step = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 }[event.key];
-  if (!step || event.altKey || event.ctrlKey || event.metaKey) return;
-  const root = /** @type {Element} */ (event.currentTarget);
-  const rows = /** @type {HTMLElement[]} */ ([...root.querySelectorAll("a.row, a.car-body[href]")]);
-  const at = rows.indexOf(/** @type {HTMLElement} */ (event.target));
-  if (at < 0) return;
-  event.preventDefault();
-  rows[at + step]?.focus();
-}

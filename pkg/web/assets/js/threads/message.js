@@ -56,11 +56,15 @@ export function messageItem(message, thread, ontoggle) {
 }
 
 /** @param {Message} message */
-const headline = (message) =>
-  message.from === "person" && message.kind === "request" ? "asked" : message.headline;
+function headline({ kind, from, reason, headline }) {
+  if (kind === "request" && from === "person") return "asked";
+  if (kind !== "run_ended") return headline;
+  return reason === "unfinished" ? "stopped without settling anything" : `failed (${reason})`;
+}
 
 /** @param {Message} message */
-function toneOf({ kind, from, action, result }) {
+function toneOf({ kind, from, action, result, reason }) {
+  if (kind === "run_ended" && reason === "unfinished") return ""; // it is how an agent asks
   if (result === "failed" || kind === "setback") return "bad";
   if (kind === "escalation" || action === "escalate") return "warn";
   if (kind === "finished" && result !== "removed") return "good";

@@ -27,6 +27,7 @@
  * @property {string} [agent]
  * @property {string} [action]
  * @property {string} [result]
+ * @property {string} [reason]
  * @property {string} [task] the other task that it is about
  * @property {{task: string}[]} [subtasks]
  */

@@ -3,6 +3,7 @@ import { live } from "../lib/live.js";
 import { currentRoute } from "../lib/route.js";
 import { age } from "../lib/time.js";
 import { empty, loading, page } from "../ui/page.js";
+import { rowKeys } from "../ui/rows.js";
 import { conversation } from "./conversation.js";
 import { isFinished, threadChip, threadHref, threadOf } from "./summary.js";
 
@@ -22,7 +23,7 @@ export const threadsView = {
     const chosen = kind ? threadOf(kind === "product" ? null : name) : undefined;
     return h(
       "div.threads",
-      { class: { reading: chosen } },
+      { ...rowKeys, class: { reading: chosen } },
       page(
         { title: "Threads", fill: true },
         h("div.page-scroll", kind && !chosen && missing(name), index(threads, chosen)),
