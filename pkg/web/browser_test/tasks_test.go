@@ -94,6 +94,7 @@ func TestWhatNeedsThePersonComesFirst(t *testing.T) {
 		upload.Write("ARBOR.md", uploadPlan+uploadQuestions)
 		upload.Arbor("escalate", "Where does the `bar` go?")
 		tab.SeeTexts(".task-row .task-name", "upload", "calm", "lost")
+		tab.SeeTexts(".task-need code", "bar")
 		tab.Until(`document.title === "(1) Tasks · repo"`)
 
 		repo.Must("rm", "-r", lost.Dir)
@@ -105,7 +106,7 @@ func TestWhatNeedsThePersonComesFirst(t *testing.T) {
 		tab.See(".task-question >> The footer is hidden on phones.")
 		tab.SeeTexts(".task-question header code", "bar")
 		tab.See(".task-choices >> In the footer")
-		tab.See(".task-plan li >> Which colour?")
+		tab.SeeTexts(`[aria-label="Settled questions"] .notice`, "green")
 		tab.Gone(".task-plan li >> Where does") // it is asked once, above the plan
 		tab.Shot("task-question")
 

@@ -119,6 +119,12 @@ esac`)
 		tab.Click(".thread-composer button >> Dismiss")
 		tab.Shot("thread-parked")
 
+		tab.Click(".thread a >> Plan")
+		tab.Click(".task-question a >> Answer")
+		tab.Until(`location.hash === "#inbox/fix-login-1"`)
+		tab.Click(".nav-link >> Threads")
+		tab.Click(".thread-row >> Fix login")
+
 		tab.Click(".thread-composer button >> Reply")
 		tab.See(".message.own >> Keep the old one")
 		tab.SeeTexts("#thread-text", "")

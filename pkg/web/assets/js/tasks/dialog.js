@@ -14,8 +14,8 @@ import { taskActions } from "../views.js";
 import { overlapList, overlapsOf } from "./forecast.js";
 import { attemptRow, attempts } from "./landings.js";
 import { needsOf } from "./needs.js";
-import { planSection, questionsSection } from "./plan.js";
-import { diffStat, parentOf, progressBar, statusChip, statusMark } from "./row.js";
+import { planSection, questionsSection, settledSection } from "./plan.js";
+import { diffStat, parentOf, progressBar, statusChip, statusMark, withCode } from "./row.js";
 
 /** @import { Task } from "../lib/types.js" */
 /** @import { Child } from "../lib/dom.js" */
@@ -67,7 +67,7 @@ function details(task) {
           "div.notice",
           { class: need.tone },
           icon("alert"),
-          h("p", h("b", need.label), ": ", need.text),
+          h("p", h("b", need.label), ": ", withCode(need.text)),
         ),
         need.command && command(need.command),
       ),
@@ -85,7 +85,7 @@ function details(task) {
           shown && questionsSection(shown),
           history(task.task, task),
           overlaps.length > 0 && section({ title: "Forecast" }, overlapList(overlaps, FILES_SHOWN)),
-          shown && planSection(shown),
+          shown && [planSection(shown), settledSection(shown)],
         ]
       : loading(),
   ];

@@ -1,4 +1,6 @@
 import { h } from "../lib/dom.js";
+import { href } from "../lib/route.js";
+import { canManage } from "../lib/session.js";
 import { count } from "../lib/words.js";
 import { command } from "../ui/copy.js";
 import { icon } from "../ui/icon.js";
@@ -25,7 +27,7 @@ export function planSection(shown) {
     { title: "Plan", note: "ARBOR.md" },
     shown.planHtml
       ? h("div.task-plan", { onclick: enlargeImage }, markdown(shown.planHtml))
-      : h("p.panel.quiet-panel", "Its agent has not written a plan."),
+      : h("p.panel.quiet-panel", "It has no plan."),
     shown.planProblems.length > 0 &&
       h(
         "details.task-fine",
@@ -39,13 +41,32 @@ export function planSection(shown) {
 }
 
 /**
+ * The questions that the agent has checked off.
+ * @param {Shown} shown
+ */
+export function settledSection(shown) {
+  const settled = shown.questions.filter((question) => question.checked);
+  return (
+    settled.length > 0 &&
+    section(
+      { title: "Settled questions" },
+      settled.map((question) => questionCard(shown, question)),
+    )
+  );
+}
+
+/**
  * @param {Shown} shown
  * @param {Question} question
  */
 function questionCard(shown, question) {
   return h(
     "article.task-question",
-    { key: question.number, class: { answered: question.answer }, onclick: enlargeImage },
+    {
+      key: question.number,
+      class: { answered: question.answer || question.checked },
+      onclick: enlargeImage,
+    },
     h("header", h("span.muted", `${question.number}.`), markdown(question.textHtml)),
     question.bodyHtml && markdown(question.bodyHtml),
     question.choices.length > 0 &&
@@ -55,9 +76,18 @@ function questionCard(shown, question) {
       ),
     question.answer
       ? h("div.notice.good", icon("check"), h("p", question.answer))
-      : command(`git arbor answer ${shown.task} ${question.number} <text>`),
+      : !question.checked && wayToAnswer(shown.task, question.number),
   );
 }
+
+/**
+ * @param {string} task
+ * @param {number} number
+ */
+const wayToAnswer = (task, number) =>
+  canManage()
+    ? h("a.btn.primary", { href: href("inbox", task) }, "Answer")
+    : command(`git arbor answer ${task} ${number} <text>`);
 
 /**
  * A screenshot is too small to read at a dialog's width.

@@ -29,7 +29,9 @@ export function taskRow(task) {
           others.length > 0 && h("span.chip", `+${others.length} more`),
           clashes && h("span.chip.bad", icon("conflict"), "Will conflict"),
         ),
-        need ? h("span.task-need", need.text) : h("span.task-about.truncate", about(task)),
+        need
+          ? h("span.task-need", withCode(need.text))
+          : h("span.task-about.truncate", about(task)),
       ),
       diffStat(task),
       progressBar(task),
@@ -37,6 +39,13 @@ export function taskRow(task) {
     ),
   );
 }
+
+/**
+ * Agents put names in backticks, even in a line that is not markdown.
+ * @param {string} text
+ */
+export const withCode = (text) =>
+  text.split(/`([^`\n]+)`/).map((part, place) => (place % 2 ? h("code", part) : part));
 
 /** @param {Task} task */
 export const parentOf = (task) => live.tasks?.find((other) => other.branch === task.base);
