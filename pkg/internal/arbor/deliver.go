@@ -191,7 +191,7 @@ func (l *landing) hasHeld(ctx context.Context, commit string) bool {
 	if last := l.task.Delivery; last != nil && commit == last.Commit || slices.Contains(l.task.Pushed, commit) {
 		return true
 	}
-	for _, tip := range []string{l.work.Head, l.task.Brought} {
+	for _, tip := range []string{l.at, l.work.Head, l.task.Brought} {
 		if held, _ := l.git.IsAncestor(ctx, commit, tip); held {
 			return true
 		}
