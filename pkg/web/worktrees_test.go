@@ -49,6 +49,10 @@ func TestBranchesAndWorktreesAreListed(t *testing.T) {
 	s.Git("switch", "--detach")
 	s.expect(s.send("GET /api/branches", ""), 200, `"current_branch":null`, `"branches_in_use":["mine","task/alpha"]`)
 
+	s.Git("clone", "--bare", "--branch=free", ".", s.Scratch+"/bare.git")
+	bare := siteOn(t, s.In(s.Scratch+"/bare.git"))
+	s.expect(bare.send("GET /api/branches", ""), 200, `"current_branch":"free"`, `"branches_in_use":[]`)
+
 	trees := s.worktreesByBranch("")
 	if got := trees["task/alpha"]; len(trees) != 2 || got.ID == "" || got.Path != task.Dir || !got.Managed || !got.Clean || got.SizeBytes != nil {
 		t.Errorf("the task is %+v, of %d", got, len(trees))

@@ -154,7 +154,12 @@ func (r *Repo) vacate(ctx context.Context, rec *record) (unfinished *record, err
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return nil, taken(rec)
 	}
-	if _, err := r.git.Tree(rec.Worktree); err == nil {
+	if tree, err := r.git.Tree(rec.Worktree); err == nil {
+		worktree := git.Worktree{Path: tree.Path, GitDir: tree.GitDir}
+		if branch, _ := r.git.BranchOf(ctx, worktree); branch != branchPrefix+rec.Task && r.copyIn(worktree) == nil {
+			return nil, Refuse(Exists, "%s is a worktree that is no task's, on %s", tree.Path, cmp.Or(branch, "a detached HEAD")).
+				With("worktree", tree.Path).Say("Nothing was changed. Choose another name, or make it a task.").Next("git arbor adopt " + tree.Path)
+		}
 		return nil, taken(rec)
 	}
 	if entries, err := os.ReadDir(rec.Worktree); len(entries) > 0 || err != nil && exists(rec.Worktree) {

@@ -135,7 +135,8 @@ func (r *Repo) recordFromBranch(ctx context.Context, name string, mustHaveTree b
 		if branch, err := r.git.BranchOf(ctx, worktree); err != nil {
 			return nil, err
 		} else if branch != rec.Branch && mustHaveTree {
-			return nil, Refuse(NotFound, "there is no task %s: the worktree at %s is not on %s", name, rec.Worktree, rec.Branch)
+			return nil, Refuse(NotFound, "there is no task %s: the worktree at %s is not on %s", name, rec.Worktree, rec.Branch).
+				Next("git arbor adopt " + rec.Worktree)
 		} else if tip, _ := r.git.Tip(ctx, rec.Branch); tip == "" && branch != "" && branch != r.trunk {
 			rec.Branch, rec.KeepBranch = branch, true
 		}

@@ -173,6 +173,12 @@ func (r *Repo) Branches(ctx context.Context) (BranchListing, error) {
 			listing.Current = orNull(branch)
 		}
 	}
+	if r.git.Bare {
+		head, err := r.git.SymbolicRef(ctx, "HEAD")
+		if listing.Current = orNull(git.BranchName(head)); err != nil {
+			return listing, err
+		}
+	}
 	records, _, err := r.records()
 	for _, rec := range records {
 		used[rec.Branch] = true

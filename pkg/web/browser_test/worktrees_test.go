@@ -29,6 +29,9 @@ func TestWorktreesAreShownLive(t *testing.T) {
 		upload.Write("draft.txt", "x\n")
 		tab.SeeTexts(worktreeRow("upload")+".chip", "1 file uncommitted", "1 ahead")
 
+		repo.Arbor("escalate", "Which form?", "--task", "login")
+		tab.SeeTexts(worktreeRow("login")+".chip", "Clean", "Escalated")
+
 		tab.Gone(".worktree-size")
 		tab.Click("#measure-worktrees")
 		tab.SeeTexts(worktreeRow("upload")+".worktree-size", "3.0 MB")

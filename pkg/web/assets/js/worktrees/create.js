@@ -37,9 +37,11 @@ export function createDialog() {
     toast(`Added ${tree.task}`);
   };
   /** @param {SubmitEvent} event */
-  const onsubmit = (event) => {
+  const onsubmit = async (event) => {
     event.preventDefault();
-    return mine.action.run(create);
+    await mine.action.run(create);
+    // A hook can take minutes, so the dialog may have been closed. A refusal brings it back.
+    if (mine.action.refusal) draft ??= mine;
   };
   return dialog(
     { label: "New worktree", onclose: close, props: { class: "worktree-dialog" } },

@@ -70,6 +70,8 @@ function chips(tree) {
     !tree.clean && faults.length === 0 && h("span.chip.bad", "Unreadable"),
     faults.map((fault) => h("span.chip.warn", fault)),
     Boolean(tree.ahead) && h("span.chip", `${tree.ahead} ahead`),
+    tree.status === "escalated" && h("span.chip.warn", "Escalated"),
+    tree.status === "delivered" && h("span.chip.info", "Pull request"),
     tree.lease === "held" && h("span.chip.info", "In use"),
     tree.locked && h("span.chip", icon("lock"), "Locked"),
   ];

@@ -5,7 +5,6 @@
  * @property {string} path
  * @property {string | null} branch null when detached
  * @property {string | null} head
- * @property {string} base
  * @property {string} status
  * @property {string} lease
  * @property {string | null} operation
