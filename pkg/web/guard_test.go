@@ -108,7 +108,7 @@ func TestBodiesAreLimited(t *testing.T) {
 	status := func(request string) int {
 		t.Helper()
 		connection := s.dial()
-		go fmt.Fprint(connection, request) //nolint:errcheck // the server may hang up first
+		go fmt.Fprint(connection, request) // the server may hang up first
 		response, err := http.ReadResponse(bufio.NewReader(connection), nil)
 		if err != nil {
 			t.Fatal(err)

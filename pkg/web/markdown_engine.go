@@ -27,7 +27,7 @@ var engine = sync.OnceValue(func() goldmark.Markdown {
 	var blocks, inlines []util.PrioritizedValue
 	for _, block := range parser.DefaultBlockParsers() {
 		if block.Value == parser.NewListParser() || block.Value == parser.NewBlockquoteParser() {
-			block.Value = shallow{block.Value.(parser.BlockParser)} //nolint:errcheck // it is one of two that are
+			block.Value = shallow{block.Value.(parser.BlockParser)}
 		}
 		if block.Value != parser.NewHTMLBlockParser() {
 			blocks = append(blocks, block)
