@@ -84,7 +84,10 @@ func approveCommand(task, head string) string {
 	return "git arbor approve " + task + " --head " + git.Short(head)
 }
 
-func asksForReview(q plan.Question) bool { return strings.EqualFold(q.Text, plan.ReadyToMerge) }
+// asksForReview allows for an agent that wrote the question by hand, with emphasis.
+func asksForReview(q plan.Question) bool {
+	return strings.EqualFold(strings.Trim(q.Text, "*_ "), plan.ReadyToMerge)
+}
 
 // settleReview answers and checks off every open "Ready to merge?".
 func settleReview(source []byte, verdict string) (settled []byte, err error) {

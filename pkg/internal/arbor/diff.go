@@ -82,10 +82,9 @@ func (r *Repo) diffEnds(ctx context.Context, req DiffRequest) (Diff, error) {
 	return diff, err
 }
 
-// workUnderReview is the task's own commits. While a merge has them on other
-// work, it is the commits as they were before, to which the branch would return.
+// workUnderReview is the task's own commits, up to its reviewedHead.
 func (r *Repo) workUnderReview(ctx context.Context, rec *record) (work, error) {
-	head, err := r.branchHead(ctx, rec)
+	head, err := r.reviewedHead(ctx, rec)
 	if err != nil {
 		return work{}, err
 	}
@@ -93,7 +92,7 @@ func (r *Repo) workUnderReview(ctx context.Context, rec *record) (work, error) {
 	if err != nil {
 		return work{}, err
 	}
-	own, err := r.ownWork(ctx, rec, rec.ownTip(head), baseTip)
+	own, err := r.ownWork(ctx, rec, head, baseTip)
 	if err == nil && own.Fork == "" {
 		err = Refuse(Usage, "%s shares no history with %s, so there is nothing to compare it with", rec.Task, rec.Base).For(rec.Task)
 	}

@@ -101,7 +101,7 @@ func (r *Repo) fromRoot(rec *record, path string) string {
 // commitOf is the commit that revision names, or the task's head for "".
 func (r *Repo) commitOf(ctx context.Context, rec *record, revision string) (string, error) {
 	if revision == "" {
-		return r.branchHead(ctx, rec)
+		return r.reviewedHead(ctx, rec)
 	}
 	commit, err := r.git.ExpandCommit(ctx, revision)
 	if commit == "" && err == nil {
@@ -174,7 +174,7 @@ func (r *Repo) addToNote(ctx context.Context, action, task string, id int, add f
 
 // updateNote is updateReview for a change to one note, which it then places.
 func (r *Repo) updateNote(ctx context.Context, rec *record, pin string, change func(*review.Record) (review.Note, error)) (Note, error) {
-	head, err := r.branchHead(ctx, rec)
+	head, err := r.reviewedHead(ctx, rec)
 	if err != nil {
 		return Note{}, err
 	}
@@ -252,9 +252,10 @@ func (r *Repo) feedback(ctx context.Context, task Task) Feedback {
 		return feedback
 	}
 	reviewed, readErr := r.readReview(task.rec)
-	notes, err := r.placeNotes(ctx, unresolved(reviewed), *task.Head)
+	head := task.rec.ownTip(*task.Head)
+	notes, err := r.placeNotes(ctx, unresolved(reviewed), head)
 	if err := errors.Join(readErr, err); err != nil {
 		warn(ctx, "could not read the notes: %v", err)
 	}
-	return Feedback{approvalAt(reviewed, task.rec.ownTip(*task.Head)), append(feedback.Notes, notes...)}
+	return Feedback{approvalAt(reviewed, head), append(feedback.Notes, notes...)}
 }

@@ -3,6 +3,7 @@ package arbor
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -62,6 +63,25 @@ func (r *Repo) announce(ctx context.Context, name string) {
 		warn(ctx, "%s", failure.refusal(HookFailed, "notify failed").Message)
 	} else if err != nil {
 		warn(ctx, "notify failed: %v", err)
+	}
+}
+
+// forgetSettled drops what has left the inbox from the announced items, so that
+// it is news again if the agent asks it again.
+func (r *Repo) forgetSettled(ctx context.Context, rec *record) {
+	forget := func(reviewed *review.Record) (changed bool) {
+		known, waiting := len(reviewed.Announced), r.inboxOf(rec, reviewed)
+		maps.DeleteFunc(reviewed.Announced, func(key string, _ time.Time) bool {
+			return !slices.ContainsFunc(waiting, func(item InboxItem) bool { return item.key == key })
+		})
+		return len(reviewed.Announced) < known
+	}
+	if reviewed, _ := r.readReview(rec); !forget(reviewed) {
+		return
+	}
+	// An agent that was just approved may have landed by now, and its record is gone.
+	if err := r.updateReview(ctx, rec, "", func(reviewed *review.Record) error { forget(reviewed); return nil }); err != nil && exists(rec.Worktree) {
+		warn(ctx, "could not note what has left the inbox: %v", err)
 	}
 }
 

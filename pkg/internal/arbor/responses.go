@@ -41,7 +41,7 @@ func (r *Repo) responses(ctx context.Context, rec *record, reviewed *review.Reco
 	if err != nil {
 		return Responses{}, err
 	}
-	head, err := r.branchHead(ctx, rec)
+	head, err := r.reviewedHead(ctx, rec)
 	if err != nil {
 		return Responses{}, err
 	}
@@ -52,7 +52,7 @@ func (r *Repo) responses(ctx context.Context, rec *record, reviewed *review.Reco
 
 	asked := rec.lastEscalation()
 	// Approve settles the plan after its record, and a merge in between would be refused.
-	if approval := reviewed.Approval; approval.Covers(rec.ownTip(head)) && !slices.ContainsFunc(waiting, asksForReview) {
+	if approval := reviewed.Approval; approval.Covers(head) && !slices.ContainsFunc(waiting, asksForReview) {
 		said.Approved = (asked == nil || !approval.At.Before(asked.At)) && (len(waiting) == 0 || approval.At.After(since))
 	}
 	said.Released = !said.Approved && len(parsed.Open()) == 0 && asked != nil && checkedSince(asked, parsed) && !r.awaitsApproval(reviewed)
@@ -93,10 +93,14 @@ func (r *Repo) WaitAnswered(ctx context.Context, req WaitRequest) (Responses, er
 		said, err := r.responses(ctx, rec, reviewed, began)
 		said.Released = said.Released || first.Status == Escalated && rec.Status != Escalated
 		if err != nil || said.Any() {
+			r.forgetSettled(ctx, rec) // the person may have answered in the plan itself
 			return said, err
 		}
 		if !announced {
 			r.announce(ctx, rec.Task) // the agent may have asked only in its plan
+			if len(r.inboxOf(rec, reviewed)) == 0 {
+				warn(ctx, "nothing of %s is in the inbox, so nobody has been asked: git arbor escalate --review <what to look at>", rec.Task)
+			}
 			step(ctx, "waiting for a person to answer or review %s", rec.Task)
 		}
 		select {

@@ -70,6 +70,7 @@ func (r *Repo) reviewing(ctx context.Context, action, name string, verb func(*re
 		if err != nil {
 			return err
 		}
+		defer r.forgetSettled(ctx, rec)
 		return verb(rec, entry)
 	})
 }
@@ -88,14 +89,15 @@ func (r *Repo) taskAndReview(name string) (*record, *review.Record, error) {
 	return rec, reviewed, err
 }
 
-// branchHead is the tip of a task's branch.
-func (r *Repo) branchHead(ctx context.Context, rec *record) (string, error) {
+// reviewedHead is the tip of a task's branch or, while a merge has its commits
+// on other work, the tip that it would return to.
+func (r *Repo) reviewedHead(ctx context.Context, rec *record) (string, error) {
 	head, err := r.git.Tip(ctx, rec.Branch)
 	if head == "" && err == nil {
 		return "", Refuse(Orphaned, "%s has lost its branch, %s", rec.Task, rec.Branch).
 			For(rec.Task).With("worktree", rec.Worktree).Next("git arbor doctor")
 	}
-	return head, err
+	return rec.ownTip(head), err
 }
 
 // stamp signs something with by, or else with the user's git identity.
