@@ -127,6 +127,12 @@ func (r *Repo) RequestChanges(ctx context.Context, req ChangesRequest) (ChangesR
 		if _, err := r.worktree(rec); err != nil {
 			return err
 		}
+		if landed, err := r.hasLanded(ctx, rec); err != nil {
+			return err
+		} else if landed && rec.Flight.Candidate != rec.Flight.Onto {
+			return Refuse(Blocked, "%s has already landed on %s", rec.Task, rec.Base).
+				Say("Nothing was changed. The request needs a task of its own.").Next("git arbor todo add <subject>")
+		}
 		stamp := r.stamp(ctx, "")
 		if err := r.updateReview(ctx, rec, "", func(reviewed *review.Record) error {
 			if approval := reviewed.Approval; approval != nil && approval.Withdrawn == nil {

@@ -27,6 +27,9 @@ type Diff struct {
 	Added    int             `json:"added"`
 	Removed  int             `json:"removed"`
 	Files    []review.Change `json:"files"`
+	// Conflicts are where the approved work clashes with what it stands on now. A
+	// binary or a deleted file has no markers, so its resolution may not be in Files.
+	Conflicts []string `json:"conflicts,omitempty"`
 }
 
 // DiffCommit is one of a task's own commits.
@@ -78,7 +81,7 @@ func (r *Repo) diffEnds(ctx context.Context, req DiffRequest) (Diff, error) {
 		return diff, Refuse(NotFound, "%s has never been approved, so all of it is new", name).For(name).Next("git arbor diff " + name)
 	}
 	diff.Approved = &approval.Commit
-	diff.From, err = r.git.Transplant(ctx, git.Span{From: approval.Fork, To: approval.Commit}, own.Fork)
+	diff.From, diff.Conflicts, err = r.git.Transplant(ctx, git.Span{From: approval.Fork, To: approval.Commit}, own.Fork)
 	return diff, err
 }
 

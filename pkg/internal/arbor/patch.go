@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"slices"
+	"strings"
 
 	"git-arbor/pkg/internal/git"
 	"git-arbor/pkg/internal/review"
@@ -26,6 +27,8 @@ func (r *Repo) WritePatch(ctx context.Context, req DiffRequest, form PatchForm, 
 	if len(diff.Commits) == 0 && !req.SinceApproval {
 		warn(ctx, "%s has no commits of its own yet, and uncommitted work is not shown", diff.Task)
 		return nil
+	} else if len(diff.Conflicts) > 0 {
+		warn(ctx, "the approved work conflicted with %s in %s: the whole diff shows how that was resolved", diff.Base, strings.Join(diff.Conflicts, ", "))
 	} else if req.SinceApproval {
 		if changes, err := r.changesBetween(ctx, span, false); err == nil && len(changes) == 0 {
 			warn(ctx, "no file of %s has changed since %s was approved", diff.Task, git.Short(*diff.Approved))

@@ -79,10 +79,10 @@ func diffForm(stat bool) string {
 }
 
 // Transplant gives the tree that the work of a span would have if it stood on
-// another commit. Where the two conflict, the tree holds conflict markers.
-func (r *Repo) Transplant(ctx context.Context, work Span, onto string) (string, error) {
+// another commit. Where the two conflict, the tree holds markers or one side.
+func (r *Repo) Transplant(ctx context.Context, work Span, onto string) (tree string, conflicts []string, err error) {
 	if work.From == onto {
-		return work.To, nil
+		return work.To, nil, nil
 	}
 	// Older gits cannot be told a merge base, so onto's tree gets work.From as
 	// its parent. The fixed date gives the same markers each time.
@@ -91,10 +91,9 @@ func (r *Repo) Transplant(ctx context.Context, work Span, onto string) (string, 
 	dated.runner = r.with("GIT_AUTHOR_DATE="+epoch, "GIT_COMMITTER_DATE="+epoch)
 	standIn, err := dated.Keepsake(ctx, onto+"^{tree}", "base", work.From)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
-	tree, _, err := r.MergeTrees(ctx, standIn, work.To)
-	return tree, err
+	return r.MergeTrees(ctx, standIn, work.To)
 }
 
 // Pin keeps a commit from being pruned, under a ref that may exist already.
