@@ -79,13 +79,13 @@ func filesAndLinesLoadAsTheyAreOpened(tab *testbrowser.Tab, main *testrepo.Repo)
 	files := map[string]string{
 		"src/long.txt": strings.NewReplacer("line 10\n", "ten\nmore\n", "line 100\n", "hundred\n").Replace(numberedLines(120)),
 	}
-	for i := range 40 {
-		files[fmt.Sprintf("pkg/part%d/file%02d.txt", i/10, i)] = fmt.Sprintln("content", i)
+	for i := range 120 {
+		files[fmt.Sprintf("pkg/part%02d/file%03d.txt", i/10, i)] = fmt.Sprintln("content", i)
 	}
 	commitFiles(task, files)
 
 	tab.Run(`location.hash = "#review/many"`)
-	tab.See(".file-path >> file39")
+	tab.See(".file-path >> file119")
 	tab.Until(`document.querySelectorAll(".lines").length === 12`)
 	tab.Until(`performance.getEntriesByType("resource").filter(({name}) => name.includes("many/diff/file")).length === 12`)
 	if tab.Touch {
@@ -111,8 +111,13 @@ func filesAndLinesLoadAsTheyAreOpened(tab *testbrowser.Tab, main *testrepo.Repo)
 
 	tab.Run(`location.hash = "#review/nobody"`)
 	tab.See(".empty >> There is no task nobody")
-	main.Task("idle")
+	idle := main.Task("idle")
 	tab.Run(`location.hash = "#review/idle"`)
 	tab.See(".empty >> No changes yet")
 	tab.Shot("review-empty")
+
+	// One file opens by itself even when all are long.
+	idle.Commit("long.txt", numberedLines(700))
+	tab.Click("button >> Load it")
+	tab.See(".line >> line 700")
 }

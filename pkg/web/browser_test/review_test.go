@@ -76,6 +76,7 @@ func TestReviewFromFirstLookToLanding(t *testing.T) {
 		tab.Shot("review")
 
 		if screen.Touch {
+			tab.See(".tap-hint")
 			tab.Click(".line.added .line-text >> attempt < maxAttempts")
 		} else {
 			tab.Click(".line-margin >> Added line 7:")
@@ -92,6 +93,7 @@ func TestReviewFromFirstLookToLanding(t *testing.T) {
 		tab.Shot("review-request-changes")
 		tab.Click("dialog button.primary")
 		tab.Gone("dialog")
+		tab.See(".verdict >> has yet to act")
 		wantIn(t, task.Arbor("wait", "upload", "--answered"), "See my note")
 		wantIn(t, task.Arbor("note", "list"), "upload/retry.go:7", "Stop on `ErrDenied`")
 
@@ -129,7 +131,13 @@ func TestReviewFromFirstLookToLanding(t *testing.T) {
 		tab.Shot("review-approve")
 		tab.Click("dialog button.primary >> " + head[:7])
 		tab.See(".approval.good >> " + head[:7])
-		task.Arbor("claim", "upload")
+		tab.See("#approve:disabled >> Approved")
+
+		// Asked again about the same commit, the person can approve it again.
+		task.Arbor("escalate", "--review", "And is Friday a good day for it?")
+		tab.Click("#approve >> " + head[:7])
+		tab.Click("dialog button.primary >> " + head[:7])
+		tab.See("#approve:disabled >> Approved")
 		main.Arbor("merge", "upload")
 		tab.See(".verdict >> upload has landed on main")
 		tab.Shot("review-landed")
@@ -165,6 +173,14 @@ func TestReviewSinceAnApprovalLeavesOutARebase(t *testing.T) {
 	tab.Click("button >> Add note")
 	tab.See(".line.removed + .line-notes .note:not(:has(.chip.warn)) >> Was a second")
 	wantIn(t, main.Arbor("note", "list", "upload"), "| time.Sleep(time.Second)")
+
+	main.Git("rm", "upload/retry.go")
+	main.Git("commit", "-m", "Stop retrying")
+	task.Run("git-arbor", "sync")
+	task.Git("add", "upload/retry.go")
+	task.Git("-c", "core.editor=true", "rebase", "--continue")
+	tab.Click(".scopes a >> Since approval")
+	tab.See(".overview .notice.warn >> upload/retry.go")
 }
 
 func TestANoteBeingWrittenOutlastsLiveUpdates(t *testing.T) {

@@ -25,7 +25,8 @@ export function fileCard(review, file, placed) {
   const { open, rows, content, diff } = file;
   // A draft changes in place, so a file with anything said of it is always drawn afresh.
   const said = open && placed.length > 0 ? Symbol("changing") : countOpen(placed);
-  return file.card.of([seen, open, rows, content, diff, file.loading.refusal, said], () =>
+  const inputs = [seen, open, rows, file.drawnRows.size, content, diff, file.loading.refusal, said];
+  return file.card.of(inputs, () =>
     h(
       "section.file",
       { key: file.id, id: file.id, class: { open, viewed: seen === "viewed" } },

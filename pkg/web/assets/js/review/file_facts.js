@@ -1,9 +1,8 @@
 // What there is to say of a file besides its lines.
 
 import { h } from "../lib/dom.js";
-import { shortCommit } from "../lib/words.js";
+import { byteSize, shortCommit } from "../lib/words.js";
 import { command } from "../ui/copy.js";
-import { size } from "./text.js";
 
 /** @import { FileState } from "./file_state.js" */
 /** @import { Change } from "./types.js" */
@@ -60,7 +59,7 @@ export function summary({ change, content, diff }) {
   /** @type {(before: string, after: string) => string} */
   const sides = (before, after) =>
     [change.oldId && before, change.newId && after].filter(Boolean).join(" → ");
-  const sizes = sides(size(content.oldSize), size(content.newSize));
+  const sizes = sides(byteSize(content.oldSize), byteSize(content.newSize));
   /** @param {...import("../lib/dom.js").Child} parts */
   const say = (...parts) => h("div.file-summary", parts);
   switch (content.omitted) {

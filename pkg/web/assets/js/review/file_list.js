@@ -18,7 +18,9 @@ import { exact } from "./text.js";
 export function fileList(review, placed, place) {
   const wanted = review.filter.trim().toLowerCase();
   const matches = review.files.filter((file) => file.change.path.toLowerCase().includes(wanted));
-  const folders = Map.groupBy(matches, ({ change }) => change.path.replace(/\/?[^/]*$/, ""));
+  const folders = Map.groupBy(review.drawnFiles.of(matches), ({ change }) =>
+    change.path.replace(/\/?[^/]*$/, ""),
+  );
   const rows = [...folders].flatMap(([folder, files]) => [
     h("li.file-folder", { key: `/${folder}` }, icon("folder"), h("span", exact(folder || "/"))),
     ...files.map((file) => entry(review, file, countOpen(placed.get(file) ?? []), place)),

@@ -1,6 +1,7 @@
 import { send } from "../lib/api.js";
 import { Action } from "../ui/action.js";
 import { Memo } from "./memo.js";
+import { Portion } from "./portion.js";
 import { taskApi } from "./text.js";
 
 /** @import { Change, Diff, FileDiff, Line } from "./types.js" */
@@ -24,6 +25,7 @@ export class FileState {
   content;
   /** @type {(Line | Gap)[]} */
   rows = [];
+  drawnRows = new Portion(250);
   card = new Memo();
   entry = new Memo();
   /** @type {Map<Line, Memo>} */
@@ -39,6 +41,7 @@ export class FileState {
   }
 
   async show() {
+    if (!this.open) this.drawnRows.reset();
     this.open = true;
     if (this.content || this.loading.busy) return;
     const { task, from, head } = this.diff;

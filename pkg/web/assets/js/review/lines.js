@@ -26,13 +26,11 @@ const SIGNS = { added: "+", removed: "−", context: "" };
 export function lines(review, file, placed, markCrlf) {
   const bySpot = Map.groupBy(placed, (entry) => entry.spot);
   const rows = [];
-  let highest = 0;
-  for (const row of file.rows) {
+  for (const row of file.drawnRows.of(file.rows)) {
     if (!("kind" in row)) {
       rows.push(gap(file, row));
       continue;
     }
-    highest = Math.max(highest, row.new ?? 0, row.old ?? 0);
     const memo = file.drawnLines.get(row) ?? new Memo();
     file.drawnLines.set(row, memo);
     const isFirst = row === file.content?.hunks[0].lines[0];
@@ -40,6 +38,10 @@ export function lines(review, file, placed, markCrlf) {
     const said = bySpot.get(spotOf(row));
     if (said) rows.push(remarks(review, file, row, said));
   }
+  const highest = file.rows.reduce(
+    (most, row) => ("kind" in row ? Math.max(most, row.new ?? 0, row.old ?? 0) : most),
+    0,
+  );
   const style = { "--digits": `${Math.max(2, String(highest).length)}ch` };
   return h("div.lines", { style, onkeydown: moveByArrow }, rows);
 }
@@ -49,6 +51,13 @@ export function lines(review, file, placed, markCrlf) {
  * @param {Line} row
  */
 const idOf = (file, row) => `${file.id}-${spotOf(row).replace(" ", "-")}`;
+
+/** The rest of a line that wraps stays within its indentation. @param {Line} row */
+function indentOf({ text }) {
+  const indent = text.slice(0, text.length - text.trimStart().length);
+  const spaces = indent.replaceAll("\t", "").length;
+  return indent ? { "--tabs": `${indent.length - spaces}`, "--spaces": `${spaces}` } : undefined;
+}
 
 /**
  * @param {Review} review
@@ -78,7 +87,7 @@ function line(review, file, row, { isFirst, markCrlf }) {
     }),
     h(
       "code.line-text",
-      { id: `${idOf(file, row)}-text`, "data-sign": SIGNS[row.kind] },
+      { id: `${idOf(file, row)}-text`, "data-sign": SIGNS[row.kind], style: indentOf(row) },
       (row.spans ?? [row]).map((span) =>
         "changed" in span ? h("mark", exact(span.text)) : exact(span.text),
       ),

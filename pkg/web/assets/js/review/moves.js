@@ -20,6 +20,7 @@ const topEdge = () => document.querySelector(".review-scroll")?.getBoundingClien
 export async function goTo(review, file) {
   review.dialog = null;
   review.current = file;
+  review.drawnFiles.include(review.files.indexOf(file));
   const loaded = file.show();
   const arrive = () => {
     if (review.current === file) cardOf(file)?.scrollIntoView();
@@ -73,7 +74,7 @@ export function fileInView({ files }) {
   let low = 0;
   for (let high = files.length - 1; low < high; ) {
     const middle = (low + high) >> 1;
-    if ((cardOf(files[middle])?.getBoundingClientRect().bottom ?? 0) > edge) high = middle;
+    if ((cardOf(files[middle])?.getBoundingClientRect().bottom ?? Infinity) > edge) high = middle;
     else low = middle + 1;
   }
   return files[low];

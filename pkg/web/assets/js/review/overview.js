@@ -1,6 +1,6 @@
 import { h } from "../lib/dom.js";
-import { live } from "../lib/live.js";
 import { href } from "../lib/route.js";
+import { canManage } from "../lib/session.js";
 import { moment } from "../lib/time.js";
 import { count, shortCommit } from "../lib/words.js";
 import { icon } from "../ui/icon.js";
@@ -16,7 +16,7 @@ import { exact, lineCounts, nameOf } from "./text.js";
  * @param {Diff} diff
  */
 export function overview(review, diff) {
-  const waiting = live.inbox?.filter((item) => item.task === review.task) ?? [];
+  const { waiting } = review;
   const request = waiting.find((item) => item.kind === "review" && item.question?.body);
   const questions = waiting.filter((item) => item.kind === "question").length;
   const approval = review.standing?.approval;
@@ -35,8 +35,18 @@ export function overview(review, diff) {
         icon("chevron"),
       ),
     (review.sinceApproval || (approval && approval.commit !== diff.head)) && scopes(review),
+    diff.conflicts && conflictNotice(diff.conflicts),
+    canManage() && diff.files.length > 0 && h("p.tap-hint", "Tap a line to leave a note."),
   );
 }
+
+/** @param {string[]} paths */
+const conflictNotice = (paths) =>
+  h(
+    "div.notice.warn",
+    icon("conflict"),
+    h("p", "Resolved by hand, so read them under All changes: ", exact(paths.join(", "))),
+  );
 
 /** @param {Diff} diff */
 const commits = (diff) =>

@@ -3,6 +3,7 @@ import { live } from "../lib/live.js";
 import { Action } from "../ui/action.js";
 import { Draft } from "./composer.js";
 import { FileState } from "./file_state.js";
+import { Portion } from "./portion.js";
 import { taskApi } from "./text.js";
 import { ViewedMarks } from "./viewed.js";
 
@@ -21,6 +22,7 @@ export class Review {
   diff;
   /** @type {FileState[]} */
   files = [];
+  drawnFiles = new Portion(100, () => this.files.some((file) => file.loading.busy));
   /** Placed on the diff's head. @type {Note[]} */
   notes = [];
   /** @type {NewNote[]} */
@@ -58,6 +60,11 @@ export class Review {
     return live.reviews?.find((standing) => standing.id === this.id);
   }
 
+  /** What the inbox holds of this task. */
+  get waiting() {
+    return live.inbox?.filter((item) => item.task === this.task) ?? [];
+  }
+
   get movedOn() {
     const head = this.standing?.head;
     return Boolean(this.diff && head && head !== this.diff.head && head !== this.headWhenLoaded);
@@ -93,12 +100,14 @@ export class Review {
     });
     const kept = new Set(before.values());
     let room = OPENED_LINES;
-    for (const file of this.files.filter((f) => !this.isViewed(f)).slice(0, OPENED_FILES)) {
+    const unread = this.files.filter((file) => !this.isViewed(file));
+    for (const file of unread.slice(0, OPENED_FILES)) {
       const lines = file.change.added + file.change.removed;
       if (lines > room || kept.has(file)) continue;
       room -= lines;
       file.show();
     }
+    if (!this.files.some((file) => file.open)) unread.find((file) => !kept.has(file))?.show();
   }
 
   /** Fetches the notes again if they, or the commit to place them on, have changed. */

@@ -31,13 +31,6 @@ export function typed(text) {
  */
 export const nameOf = (by) => by.split(" <")[0];
 
-/** @param {number} bytes */
-export function size(bytes) {
-  if (bytes < 1024) return `${bytes} B`;
-  if (bytes < 1024 * 1024) return `${(bytes / 1024).toFixed(1)} KiB`;
-  return `${(bytes / 1024 / 1024).toFixed(1)} MiB`;
-}
-
 /** @param {{added: number | null, removed: number | null}} counts */
 export const lineCounts = ({ added, removed }) =>
   h(

@@ -25,6 +25,7 @@
  * @property {number} added
  * @property {number} removed
  * @property {Change[]} files
+ * @property {string[]} [conflicts] since an approval, the files whose rebase was resolved by hand
  */
 
 /**

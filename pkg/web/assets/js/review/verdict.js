@@ -20,7 +20,9 @@ import { taskApi } from "./text.js";
  */
 export function verdictBar(review, diff) {
   const { standing, movedOn, files } = review;
-  const isApproved = standing?.approval?.state === "valid" && !movedOn;
+  // An agent may ask again about a commit that was approved before.
+  const isAsked = review.waiting.some((item) => item.kind === "review");
+  const isApproved = standing?.approval?.state === "valid" && !movedOn && !isAsked;
   const viewed = review.viewedCount;
   /** @param {Review["dialog"]} name */
   const open = (name) => () => {
@@ -71,8 +73,15 @@ function news(review, diff) {
       h("button.btn", { disabled: review.loading.busy, onclick: load }, "Load it"),
     );
   }
-  const isMerging = live.tasks?.some((row) => row.id === review.id && row.status === "merging");
-  return isMerging && h("div.notice.info", icon("play"), h("p", `Landing on ${diff.base}…`));
+  const row = live.tasks?.find(({ id }) => id === review.id);
+  if (row?.status === "merging") {
+    return h("div.notice.info", icon("play"), h("p", `Landing on ${diff.base}…`));
+  }
+  const isAgentsTurn = Boolean(row?.progress?.openQuestions) && review.waiting.length === 0;
+  return (
+    isAgentsTurn &&
+    h("div.notice", icon("clock"), h("p", "Its agent has yet to act on your reply."))
+  );
 }
 
 /** @param {string} task */

@@ -41,6 +41,7 @@ document.addEventListener("keydown", (event) => onScreen && handleShortcut(onScr
 
 function leave() {
   if (onScreen) Object.assign(onScreen, { sinceApproval: undefined, dialog: null });
+  onScreen?.drawnFiles.reset();
   onScreen = undefined;
 }
 
@@ -129,7 +130,9 @@ function loaded(review, diff) {
     review.files.length === 0 && nothingChanged(diff),
     h(
       "div.files",
-      review.files.map((file) => fileCard(review, file, placed.get(file) ?? [])),
+      review.drawnFiles
+        .of(review.files)
+        .map((file) => fileCard(review, file, placed.get(file) ?? [])),
     ),
   );
   const hasList = review.files.length > 0 && roomForList.matches;
