@@ -137,13 +137,24 @@ func (r *Repo) erase(ctx context.Context, stones ...*tombstone) error {
 	return r.git.DeleteRefs(ctx, refs)
 }
 
-// trimLedger drops the oldest tombstones beyond removedCapacity.
-func (r *Repo) trimLedger(ctx context.Context) error {
-	excess := func() []*tombstone {
-		stones := r.ledger()
-		return stones[:max(0, len(stones)-max(1, r.config.RemovedCapacity))]
+// excessStones are the oldest beyond removedCapacity. Landings are counted apart,
+// or a busy hour would push out the only copy of a discarded task's work.
+func (r *Repo) excessStones() (excess []*tombstone) {
+	newer := map[bool]int{}
+	for _, stone := range slices.Backward(r.ledger()) {
+		if r.engrave(stone) != nil {
+			continue
+		}
+		landed := stone.Outcome == Landed
+		if newer[landed]++; newer[landed] > r.config.RemovedCapacity {
+			excess = append(excess, stone)
+		}
 	}
-	if len(excess()) == 0 {
+	return excess
+}
+
+func (r *Repo) trimLedger(ctx context.Context) error {
+	if len(r.ledger()) <= r.config.RemovedCapacity {
 		return nil
 	}
 	lock, err := r.store.TryLock(ctx, removedLock, store.Claim{})
@@ -153,13 +164,17 @@ func (r *Repo) trimLedger(ctx context.Context) error {
 		return err
 	}
 	defer lock.Discard()
+	excess := r.excessStones()
+	if len(excess) == 0 {
+		return nil
+	}
 	// One that a live record still needs, to finish a removal or a restore, stays.
 	records, _, err := r.records()
 	if err != nil {
 		return err
 	}
-	return r.erase(ctx, slices.DeleteFunc(excess(), func(stone *tombstone) bool {
-		return r.engrave(stone) != nil || slices.ContainsFunc(records, func(rec *record) bool {
+	return r.erase(ctx, slices.DeleteFunc(excess, func(stone *tombstone) bool {
+		return slices.ContainsFunc(records, func(rec *record) bool {
 			return rec.ID == stone.Record.ID || rec.Restoring == stone.name()
 		})
 	})...)

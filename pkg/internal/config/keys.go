@@ -103,7 +103,7 @@ var Keys = []Key{
 		Meaning: "The age at which merge offers a todo for removal.",
 		field:   func(c *Config) any { return &c.TodoStaleness }},
 	{Name: "removedCapacity", Type: Number, Default: "50", min: 1, max: 1_000_000,
-		Meaning: "Removed tasks that are remembered, and so can be restored.",
+		Meaning: "Discarded tasks that are remembered, and so can be restored. As many landed ones are too.",
 		field:   func(c *Config) any { return &c.RemovedCapacity }},
 	{Name: "logCapacity", Type: Number, Default: "1000", min: 1, max: 1_000_000,
 		Meaning: "Entries that the log keeps.",
