@@ -2,8 +2,10 @@ package runner_test
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,6 +26,8 @@ func TestMain(m *testing.M) {
 	case "as-dying-runner":
 		dyingRunner()
 	default:
+		// The tests mostly wait for agents, so more of them than there are cores is quicker.
+		_ = flag.Set("test.parallel", strconv.Itoa(3*runtime.GOMAXPROCS(0)))
 		m.Run()
 	}
 }

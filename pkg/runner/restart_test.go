@@ -91,6 +91,7 @@ a-1-part2.orchestrator) decide done ;;
 esac`
 
 func TestARestartAtEachStepDoesNothingTwice(t *testing.T) {
+	t.Parallel()
 	for name, forget := range map[string]string{"after each write": "", "before each write": "yes"} {
 		t.Run(name, func(t *testing.T) {
 			f := setUp(t, buildStage+checkStage+orchestrator+product, longWayRound)
@@ -137,6 +138,7 @@ func tally(shown arbor.Thread) string {
 
 // These deaths fall inside a verb, where no message is near.
 func TestARestartInsideAVerb(t *testing.T) {
+	t.Parallel()
 	for _, hook := range []string{"postCheckout", "preMerge", "postMerge"} {
 		t.Run(hook, func(t *testing.T) {
 			f := setUp(t, buildStage, `test -e "$NOTES/postCheckout" && build`, "a")
