@@ -66,6 +66,7 @@ func TestAnAgentThatEveryTaskNeedsStopsTheRunner(t *testing.T) {
 }
 
 func TestTheSameFaultThreeTimesStopsTheRunner(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ script, hook, says string }{
 		"agent":        {"crash", "postMerge", "the agent a failed in the same way (crash)"},
 		"postCheckout": {"build", "postCheckout", "postCheckout failed in the same way"},
@@ -83,6 +84,7 @@ func TestTheSameFaultThreeTimesStopsTheRunner(t *testing.T) {
 }
 
 func TestAnInterruptOrAKillLeavesNoAgentRunning(t *testing.T) {
+	t.Parallel()
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGKILL} {
 		t.Run(signal.String(), func(t *testing.T) {
 			f := setUp(t, buildStage, `case $turn in 1) commit half; hang ;; *) build ;; esac`, "a")
@@ -99,7 +101,7 @@ func TestAnInterruptOrAKillLeavesNoAgentRunning(t *testing.T) {
 			cut := f.messages("a-1", thread.RunEnded)[0]
 			f.equal("the cut run", cut.Result+" "+cut.Reason, "failed interrupted")
 			f.contains(f.prompt("a-1", "stage:build", 2), "failed (interrupted)")
-			f.equal("the agent was asked to cancel", strings.Contains(f.Arbor("thread", "--run", cut.Run), "cancelled"), signal == syscall.SIGINT)
+			f.equal("the agent was asked to cancel", strings.Contains(f.Arbor("thread", "--run", cut.Run), "cancelled; permission: none"), signal == syscall.SIGINT)
 		})
 	}
 }
@@ -116,6 +118,14 @@ func TestATaskRemovedByForceEndsItsRun(t *testing.T) {
 	}
 	f.Arbor("run", "--once")
 	f.landed("a-1 b-2")
+}
+
+func TestATaskThatLosesItsWorktreeIsInTheInbox(t *testing.T) {
+	f := setUp(t, buildStage, `commit work; rm -rf "$PWD"; handoff`, "a")
+	f.Config("notify", `echo "$ARBOR_KIND $ARBOR_TASK" >>"$NOTES/notes"`)
+	f.once("parked a-1")
+	f.contains(f.Arbor("inbox"), "a-1 has no worktree")
+	f.equal("notifications", f.notes.Read("notes"), "escalation a-1\n")
 }
 
 func TestWhatIsNotTheRunnersIsLeftAlone(t *testing.T) {

@@ -22,6 +22,12 @@ func (j *job) merge(ctx context.Context) error {
 	} else if finish == nil {
 		return j.heldBack(ctx, err)
 	}
+	if merged.Removed && merged.Commit == merged.From {
+		finish.Text = fmt.Sprintf("Nothing landed: it had no commits that %s lacks.", merged.Base)
+	}
+	if saved := len(merged.Saved.Files); saved > 0 {
+		finish.Text += fmt.Sprintf("\n%s appeared during the gate, and did not land: git arbor restore %s", arbor.Count(saved, "file"), j.name)
+	}
 	if err != nil && !refused(err, arbor.NotFound) { // postMerge, which rolls nothing back
 		j.warn("%v", err)
 		finish.Text += "\n" + err.Error()

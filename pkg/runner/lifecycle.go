@@ -122,7 +122,9 @@ func (j *job) enterInbox(ctx context.Context) (question int, err error) {
 		question = open[last].Number
 	case last >= 0 && why.Reason == string(arbor.Blocked): // the agent's own questions are the matter
 	default:
-		if question, err = j.repo.Ask(ctx, j.name, subject, body); err != nil {
+		if question, err = j.repo.Ask(ctx, j.name, subject, body); refused(err, arbor.Orphaned) {
+			return 0, j.repo.EscalateOrphan(ctx, j.name, why.Text)
+		} else if err != nil {
 			j.warn("its plan could not take the question: %v", err)
 		}
 	}

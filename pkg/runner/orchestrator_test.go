@@ -10,8 +10,12 @@ import (
 
 func TestRouteEscalateAndMerge(t *testing.T) {
 	f := setUp(t, buildStage+checkStage+orchestrator, `case $who.$turn in
-stage:build.1) call ask_orchestrator '{"question": "Tabs?"}'; note "answer: $REPLY"; commit bad; handoff "first try" ;;
-orchestrator.1) tools; note "tools: $REPLY."; decide merge || note "$REPLY"; decide answer Spaces ;;
+stage:build.1)
+	for try in first second; do call ask_orchestrator '{"question": "Tabs?"}'; note "$try answer: $REPLY"; done
+	commit bad; handoff "first try" ;;
+orchestrator.1)
+	until grep -qr "still waiting" "$NOTES/../repo/.git/arbor/threads/runs"; do sleep 0.1; done
+	tools; note "tools: $REPLY."; decide merge || note "$REPLY"; decide answer Spaces ;;
 orchestrator.2)
 	decide route "" '"stage": "nowhere"' || note "$REPLY"
 	decide await_pr || decide ask_product why || decide escalate || decide escalate "Is it wanted?" ;;
@@ -21,7 +25,7 @@ stage:check.1) git rm -q bad; build ;;
 esac`, "a")
 	f.Config("preMerge", "test ! -e bad")
 	f.once("parked a-1")
-	f.contains(f.notes.Read("notes"), "answer: Spaces", "tools: decide.", "one of [answer]", "the stages are build, check")
+	f.contains(f.notes.Read("notes"), "first answer: Spaces", "second answer: Spaces", "tools: decide.", "one of [answer]", "the stages are build, check")
 	f.contains(f.Arbor("inbox"), "Is it wanted?")
 	f.Arbor("reply", "a-1", "It is")
 	f.once("merged a-1")

@@ -84,7 +84,8 @@ func passing(m thread.Message) bool {
 }
 
 const stageRules = `- Work only in this worktree, and commit what you change: uncommitted work cannot land. ARBOR.md holds the task's plan and its attachments' paths, and is not committed.
-- Do not merge, push, switch branches or use git stash, and leave git arbor's add, claim, merge, escalate and remove to the runner.
+- Do not merge, push, switch branches or use git stash, and leave git arbor's add, claim, sync, merge, escalate, wait and remove to the runner.
+- The gate runs on your commits rebased onto the base. If it failed and you cannot see why, call the sync tool to get the base's newer commits.
 - If a rebase is in progress, resolve its conflicts, git add them, and run git rebase --continue before anything else.
 - If an earlier run was cut short, see what it left with git status and git log, and do not do that part again.
 - Deal with the open review notes (note_list), and resolve each one that you have dealt with.

@@ -34,6 +34,7 @@ type run struct {
 
 	settlement *thread.Message
 	question   string // asked with nobody there to answer
+	answered   struct{ question, answer string }
 }
 
 func runEnded(started thread.Message, failure, text string) thread.Message {

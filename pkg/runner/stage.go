@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,6 +37,10 @@ type todoArgs struct {
 	Lane      string `json:"lane,omitempty" jsonschema:"a lane's number or name"`
 }
 
+type syncArgs struct {
+	Check bool `json:"check,omitempty" jsonschema:"also run the gate, which spends no merge attempt"`
+}
+
 type noteArgs struct {
 	Path string `json:"path" jsonschema:"a committed file, from the worktree's root"`
 	Line int    `json:"line"`
@@ -62,6 +67,7 @@ func stageTools(r *run, s *toolServer) {
 	offer(s, "ask_orchestrator", "Ask a question that you cannot settle yourself, and wait for the answer.", r.askOrchestrator)
 	offer(s, "todo_add", "Put work that is outside this task on the backlog.",
 		func(ctx context.Context, args todoArgs) (string, error) { return r.addTodo(ctx, args, "") })
+	offer(s, "sync", "Rebase this task onto its base as it is now, which is what the gate sees. Commit first.", r.sync)
 	offer(s, "note_list", "List the review notes on this task's changes.",
 		func(ctx context.Context, _ struct{}) (string, error) {
 			return asJSON(r.repo.Notes(ctx, arbor.NotesRequest{Task: r.name}))
@@ -83,11 +89,22 @@ func asJSON[T any](result T, err error) (string, error) {
 	return string(text), err
 }
 
+// sync stands in for the command, which the runner's lease refuses to an agent.
+func (r *run) sync(ctx context.Context, args syncArgs) (string, error) {
+	synced, err := r.repo.Sync(ctx, arbor.SyncRequest{Task: r.name, Check: args.Check})
+	if err != nil {
+		return "", errors.New(arbor.AsRefusal(err).Message) // without the commands to run next
+	}
+	return asJSON(synced, nil)
+}
+
 // askOrchestrator runs the nearest orchestrator while the stage waits.
 func (r *run) askOrchestrator(ctx context.Context, args questionArgs) (string, error) {
 	const orStop = " Use your own judgement, or end your turn without a hand-off, and your question goes to a person."
 	if err := required("question", args.Question); err != nil {
 		return "", err
+	} else if r.answered.question == args.Question { // its client gave up waiting, and it asks again
+		return r.answered.answer, nil
 	}
 	question, err := r.say(ctx, thread.Message{Kind: thread.Question, Text: args.Question})
 	if err != nil {
@@ -104,7 +121,7 @@ func (r *run) askOrchestrator(ctx context.Context, args questionArgs) (string, e
 	} else if answer == "" {
 		return "The orchestrator could not answer." + orStop, nil
 	}
-	r.question = ""
+	r.question, r.answered.question, r.answered.answer = "", args.Question, answer
 	return answer, nil
 }
 

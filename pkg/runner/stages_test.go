@@ -14,7 +14,7 @@ func TestStagesRunInOrderAndTheTaskLands(t *testing.T) {
 	f := setUp(t, buildStage+checkStage, `case $who in
 stage:build)
 	permit; note "permit $REPLY"
-	git arbor claim --json >/dev/null 2>&1; note "claim $?"
+	git arbor claim >>"$NOTES/notes"; note "claim $?"
 	call handoff '{}'; note "no summary $?"
 	call ask_orchestrator '{"question": "Tabs?"}'; note "$REPLY"
 	commit work
@@ -33,8 +33,8 @@ esac`)
 	f.ran("fix-login-1", "build check")
 	name, email := arbor.Identity("fix-login-1")
 	f.equal("the commit", f.Git("log", "-1", "--format=%s %an %ae %cn"), strings.Join([]string{"work", name, email, name}, " "))
-	f.contains(f.notes.Read("notes"), "permit once", "claim 6", "no summary 1", "no orchestrator", "second hand-off 1", "look here",
-		"ask_orchestrator handoff note_add note_list note_reply note_resolve todo_add")
+	f.contains(f.notes.Read("notes"), "permit once", "claim 6", "If you are its agent", "no summary 1", "no orchestrator", "second hand-off 1", "look here",
+		"ask_orchestrator handoff note_add note_list note_reply note_resolve sync todo_add")
 	f.contains(f.prompt("fix-login-1", "stage:build", 1), "You build.", "Fix login", "The **cookie** expires.")
 	f.contains(f.prompt("fix-login-1", "stage:check", 1), "You check.", "> built it")
 	todos := decode[[]arbor.Todo](t, f.Arbor("todo", "list", "--json"))
@@ -109,6 +109,26 @@ esac; handoff`, "a")
 	f.contains(f.prompt("a-1", "stage:build", 2), "(conflict)", "shared")
 	f.contains(f.prompt("a-1", "stage:build", 3), "(dirty)", "forgotten")
 	f.equal("the file", f.Read("shared"), "both\n")
+}
+
+// The gate fails only together with trunk's newer commit, which the worktree lacks.
+func TestAnAgentCanSeeWhatTheGateSaw(t *testing.T) {
+	f := setUp(t, buildStage, `case $turn in
+1) commit ours; (cd "$(git arbor path)" && commit theirs) ;;
+2) call sync '{"check": true}' || note "$REPLY"; git rm -q theirs && commit mended; call sync '{"check": true}'; note "$REPLY" ;;
+esac; handoff`, "a")
+	f.Config("preMerge", "test ! -e ours -o ! -e theirs || { echo both are there; exit 1; }")
+	f.once("merged a-1")
+	f.landed("mended ours theirs")
+	f.contains(f.notes.Read("notes"), "both are there", `"checked":true`)
+}
+
+func TestTheThreadSaysWhatDidNotLand(t *testing.T) {
+	f := setUp(t, buildStage, `case $ARBOR_TASK in a-1) handoff ;; *) build ;; esac`, "a", "b")
+	f.Config("preMerge", "test $ARBOR_TASK = a-1 || echo late >late")
+	f.once("merged a-1 b-2")
+	f.equal("the end of a-1", f.messages("a-1", thread.Finished)[0].Text, "Nothing landed: it had no commits that main lacks.")
+	f.contains(f.messages("b-2", thread.Finished)[0].Text, "Landed on main", "1 file", "git arbor restore b-2")
 }
 
 func TestARunWithoutAHandOffIsAQuestion(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -92,7 +93,8 @@ func (s *toolServer) accept(listener net.Listener) {
 // calls are handled one at a time, and an error goes back for the agent to mend.
 func offer[In any](s *toolServer, name, description string, handle func(context.Context, In) (string, error)) {
 	mcp.AddTool(s.Server, &mcp.Tool{Name: name, Description: description},
-		func(_ context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
+		func(call context.Context, request *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
+			defer keepWaiting(call, request)()
 			s.serial.Lock()
 			defer s.serial.Unlock()
 			if s.calls++; s.calls > maxToolCalls && name != handoffTool && name != decideTool || s.run.Err() != nil {
@@ -106,4 +108,27 @@ func offer[In any](s *toolServer, name, description string, handle func(context.
 			}
 			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil, nil
 		})
+}
+
+// keepWaiting reports progress until stop. Clients give up on a call that is
+// silent for a minute or so, and an orchestrator or a gate takes longer.
+func keepWaiting(ctx context.Context, request *mcp.CallToolRequest) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var reporter sync.WaitGroup
+	if token := request.Params.GetProgressToken(); token != nil {
+		reporter.Go(func() {
+			for seconds := 1.0; ; seconds++ {
+				select {
+				case <-ctx.Done():
+					return
+				case <-time.After(time.Second):
+					_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: seconds})
+				}
+			}
+		})
+	}
+	return func() {
+		cancel()
+		reporter.Wait() // no progress may follow the answer
+	}
 }

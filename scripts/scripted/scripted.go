@@ -14,7 +14,8 @@
 //	fail CODE TEXT    answer the prompt with a JSON-RPC error
 //	crash             exit at once with status 3
 //
-// With SCRIPTED_LOGIN set, the agent refuses to open a session.
+// It says "still waiting" on a tool's progress, and asks for one more permission
+// when its turn is cancelled. With SCRIPTED_LOGIN set, it refuses to open a session.
 package scripted
 
 import (
@@ -74,8 +75,11 @@ func (a *agent) handle(ctx context.Context, method string, params json.RawMessag
 			return acp.NewSessionResponse{SessionId: sessionID}, nil
 		}
 	case acp.AgentMethodSessionCancel:
-		a.do("say", "cancelled")
-		a.cancel()
+		go func() { // a notification's handler cannot wait for a response
+			reply, _ := a.permit()
+			a.do("say", "cancelled; permission: "+reply)
+			a.cancel()
+		}()
 		return nil, nil
 	case acp.AgentMethodSessionPrompt:
 		if err = a.prompt(params); a.turn.Err() != nil {
@@ -94,7 +98,9 @@ func (a *agent) open(ctx context.Context, params json.RawMessage) (err error) {
 		return err
 	}
 	server := a.session.McpServers[0].Stdio
-	client := mcp.NewClient(&mcp.Implementation{Name: "scripted", Version: "1"}, nil)
+	client := mcp.NewClient(&mcp.Implementation{Name: "scripted", Version: "1"}, &mcp.ClientOptions{
+		ProgressNotificationHandler: func(context.Context, *mcp.ProgressNotificationClientRequest) { a.do("say", "still waiting") },
+	})
 	a.tools, err = client.Connect(ctx, &mcp.CommandTransport{Command: exec.Command(server.Command, server.Args...)}, nil)
 	return err
 }
@@ -169,7 +175,9 @@ func (a *agent) update(update acp.SessionUpdate) {
 
 func (a *agent) call(tool, arguments string) (reply string, status int) {
 	a.update(acp.StartToolCall("call", tool))
-	result, err := a.tools.CallTool(a.turn, &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)})
+	params := &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)}
+	params.SetProgressToken(tool)
+	result, err := a.tools.CallTool(a.turn, params)
 	if err != nil {
 		return err.Error(), 1
 	}
@@ -190,8 +198,10 @@ func (a *agent) permit() (reply string, status int) {
 			{OptionId: "always", Name: "Always", Kind: acp.PermissionOptionKindAllowAlways},
 			{OptionId: "once", Name: "Once", Kind: acp.PermissionOptionKindAllowOnce},
 		}})
-	if err != nil || response.Outcome.Selected == nil {
-		return fmt.Sprint(err), 1
+	if err != nil {
+		return err.Error(), 1
+	} else if response.Outcome.Selected == nil {
+		return "none", 1
 	}
 	return string(response.Outcome.Selected.OptionId), 0
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"git-arbor/pkg/internal/plan"
+	"git-arbor/pkg/internal/store"
 )
 
 // maxReason bounds an escalation's reason, which every listing reads.
@@ -52,6 +53,21 @@ func (r *Repo) Escalate(ctx context.Context, req EscalateRequest) (Escalation, e
 		})
 	})
 	return result, err
+}
+
+// EscalateOrphan puts in the inbox a task that Escalate would refuse, since its
+// worktree is gone. The runner has nobody else to tell.
+func (r *Repo) EscalateOrphan(ctx context.Context, name, reason string) error {
+	return r.leased(ctx, name, store.Claim{Action: "escalate"}, func(ctx context.Context, entry *LogEntry) error {
+		rec, err := r.task(name)
+		if err != nil {
+			return err
+		}
+		entry.Detail = firstLine(reason)
+		return r.amend(ctx, rec, func(rec *record) {
+			rec.Status, rec.Escalations = Escalated, append(rec.Escalations, escalation{Reason: reason, At: now()})
+		})
+	})
 }
 
 // askForReview adds the last question that stands between a task and its base.

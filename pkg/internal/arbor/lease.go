@@ -24,13 +24,15 @@ type leaseKey struct{ task string }
 
 func leaseName(task string) string { return "lease/" + task }
 
+const runnerAction = "run"
+
 // Hold takes a task's lease until release is called. Verbs called with the
 // returned context work under it; the context ends if the lease is lost.
 func (r *Repo) Hold(ctx context.Context, task string) (held context.Context, release func(), err error) {
 	if err := checkName(task); err != nil {
 		return nil, nil, err
 	}
-	return r.lease(ctx, task, store.Claim{Action: "run"})
+	return r.lease(ctx, task, store.Claim{Action: runnerAction})
 }
 
 // lease takes a task's lease, unless ctx already has it. Git writes under the
@@ -84,6 +86,11 @@ func leaseIntact(ctx context.Context, task string) error {
 }
 
 func leaseHeld(task string, holder store.Holder) *Refusal {
+	if holder.Action == runnerAction { // the caller may be its agent, which would wait for itself
+		return Refuse(LeaseHeld, "git arbor run (process %d on %s) is working on %s", holder.PID, holder.Hostname, task).
+			Say("Nothing was changed. If you are its agent, use the tools that it gave you: sync, ask_orchestrator, and handoff to finish.").
+			For(task).With("lease", holder).Next("git arbor thread "+task, "git arbor reply "+task+" <text>")
+	}
 	doing := "driving"
 	if holder.Action != "" {
 		doing = "running " + holder.Action + " on"

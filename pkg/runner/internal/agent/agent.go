@@ -50,6 +50,8 @@ type session struct {
 	stderr tail
 	id     atomic.Pointer[acp.SessionId] // set once there is a turn to cancel
 	logins []string
+
+	cancelled atomic.Bool
 }
 
 // Run carries out the turn. Its error is a *Fault when the agent is to blame.
@@ -80,6 +82,9 @@ func Run(ctx context.Context, turn Turn) (Result, error) {
 	}()
 	select {
 	case <-talked:
+		if s.wire.hearing().writeFailed { // it has gone, and what it printed may say why
+			within(grace, s.conn.Done())
+		}
 	case <-ctx.Done():
 		s.cancel(context.Cause(ctx), talked)
 	}
@@ -126,6 +131,7 @@ func (s *session) talk(ctx context.Context) (stopReason string, err error) {
 
 // cancel asks a healthy agent to stop its turn, so that it can leave its files whole.
 func (s *session) cancel(cause error, talked <-chan struct{}) {
+	s.cancelled.Store(true)
 	id := s.id.Load()
 	if _, faulty := errors.AsType[*Fault](cause); faulty || id == nil {
 		return
@@ -133,9 +139,13 @@ func (s *session) cancel(cause error, talked <-chan struct{}) {
 	go func() { // an agent that does not read would block the write
 		_ = s.conn.SendNotification(context.Background(), acp.AgentMethodSessionCancel, acp.CancelNotification{SessionId: *id})
 	}()
+	within(grace, talked)
+}
+
+func within(patience time.Duration, done <-chan struct{}) {
 	select {
-	case <-talked:
-	case <-time.After(grace):
+	case <-done:
+	case <-time.After(patience):
 	}
 }
 

@@ -22,7 +22,7 @@ func (s *session) answer(_ context.Context, method string, params json.RawMessag
 	// "Always" comes second: an agent may save it in the person's own settings.
 	for _, kind := range []acp.PermissionOptionKind{acp.PermissionOptionKindAllowOnce, acp.PermissionOptionKindAllowAlways} {
 		for _, option := range request.Options {
-			if option.Kind == kind {
+			if option.Kind == kind && !s.cancelled.Load() { // a cancelled turn starts nothing new
 				title, _ := request.ToolCall.Title.Value()
 				s.Record("permission", strings.TrimSpace("granted: "+title)+"\n")
 				return acp.RequestPermissionResponse{Outcome: acp.NewRequestPermissionOutcomeSelected(option.OptionId)}, nil

@@ -58,10 +58,7 @@ func (p *process) end(patiently bool, disconnected <-chan struct{}) (code int, h
 	}
 	_ = p.stdin.Close()
 	if patiently {
-		select {
-		case <-p.exited:
-		case <-time.After(patience):
-		}
+		within(patience, p.exited)
 	}
 	p.kill()
 	<-p.exited

@@ -94,6 +94,7 @@ export function attemptRow(entry, title) {
 export function outcome(entry) {
   if (entry.landed) {
     const hook = entry.reason === "hook_failed" ? ", but postMerge failed" : "";
+    if (entry.commit === entry.from) return `Had nothing to land on ${entry.base}${hook}`;
     return `Landed on ${entry.base} as ${shortCommit(entry.commit ?? "")}${hook}`;
   }
   const after =
