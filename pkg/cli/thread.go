@@ -116,9 +116,12 @@ func (c *replyCommand) run(ctx context.Context, in *invocation) error {
 		return err
 	}
 	return in.print(sent, func(out *printer) {
-		if sent.Reopened {
+		switch {
+		case sent.Reopened:
 			out.line("reopened %s; git arbor run carries on with your reply", out.bold(c.Args.Task))
-		} else {
+		case sent.Landing:
+			out.line("added to the thread of %s, which is already landing; if it lands, no agent reads this", out.bold(c.Args.Task))
+		default:
 			out.line("added to the thread of %s; its next run reads it", out.bold(c.Args.Task))
 		}
 	})

@@ -179,6 +179,7 @@ func TestTheReviewGateApplies(t *testing.T) {
 
 func TestARunningRunnerHearsOfTodosAndReplies(t *testing.T) {
 	f := setUp(t, buildStage, `case $turn in 1) say "Go on?" ;; 2) touch "$NOTES/working"; await replied; build ;; 3) handoff ;; esac`)
+	f.Config("preMerge", `touch "$NOTES/gating"; until [ -e "$NOTES/pass" ]; do sleep 0.02; done`)
 	running := f.Start("git-arbor", "run")
 	says := func(text string) {
 		testrepo.Await(t, text, func() bool { return strings.Contains(running.Stderr(), text) })
@@ -189,8 +190,11 @@ func TestARunningRunnerHearsOfTodosAndReplies(t *testing.T) {
 	f.Arbor("answer", "a-1", "1", "yes")
 	testrepo.Await(t, "the second run", func() bool { return testrepo.Exists(f.notes.Path("working")) })
 	f.equal("runs under way", len(f.thread("a-1").Running), 1)
-	f.Arbor("reply", "a-1", "one more thing")
+	f.contains(f.Arbor("reply", "a-1", "one more thing"), "its next run reads it")
 	f.notes.Write("replied", "")
+	testrepo.Await(t, "the gate", func() bool { return testrepo.Exists(f.notes.Path("gating")) })
+	f.contains(f.Arbor("reply", "a-1", "and another"), "already landing")
+	f.notes.Write("pass", "")
 	says("finished: merged")
 	f.contains(f.prompt("a-1", "stage:build", 3), "one more thing")
 	running.Signal(syscall.SIGTERM)

@@ -14,6 +14,7 @@ type Posted struct {
 	Task     *string        `json:"task"` // null for the product thread
 	Message  thread.Message `json:"message"`
 	Reopened bool           `json:"reopened"` // the task was parked until now
+	Landing  bool           `json:"landing"`  // a landing has begun, and may finish before any agent reads this
 }
 
 func checkMessage(text string) error {
@@ -44,6 +45,7 @@ func (r *Repo) Reply(ctx context.Context, task, text string) (Posted, error) {
 				return nil, Refuse(AlreadyRemoved, "%s has finished, so no agent would read a reply", task).Next("git arbor todo add <subject>")
 			}
 			posted.Reopened = state.Status() == "parked"
+			posted.Landing = state.Landing() && r.ThreadFiles().Driven(task)
 			return []thread.Message{{Kind: thread.Reply, From: thread.FromPerson, Text: text}}, nil
 		})
 		if err != nil {

@@ -148,7 +148,7 @@ func (s *State) applyPersonal(m Message) {
 		s.Reply, s.unheard, s.Visits, s.Setbacks = m.Text, true, 0, 0
 		if s.Next == AwaitPerson {
 			s.Next = StepResume
-		} else if s.Next == AwaitDelivery || s.landing() {
+		} else if s.Next == AwaitDelivery || s.Landing() {
 			s.reconsider()
 		}
 	case Approval, Retry:
@@ -163,10 +163,6 @@ func (s *State) applyPersonal(m Message) {
 
 func (s *State) escalate(m Message) {
 	s.after, s.Escalation, s.Next = s.Next, m, StepPark
-}
-
-func (s *State) landing() bool {
-	return s.Next == StepMerge || s.Next == StepDeliver || s.Next == StepDone
 }
 
 // resume goes back to what was cut short, except that a person's words are
@@ -301,6 +297,11 @@ func (s *State) land() {
 	default:
 		s.Next = StepMerge
 	}
+}
+
+// Landing reports whether the agents are through, and only the task's ending is left.
+func (s State) Landing() bool {
+	return s.Next == StepMerge || s.Next == StepDeliver || s.Next == StepDone
 }
 
 // Waiting reports whether only something from outside can move the task.

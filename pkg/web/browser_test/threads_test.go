@@ -27,7 +27,7 @@ func crewed(t *testing.T, tables, script string) (repo *testrepo.Repo, cue func(
 		t.Fatal(err)
 	}
 	repo = testrepo.New(t)
-	repo = repo.With("CUES="+repo.Scratch, "SCRIPT="+repo.Scratch+"/script", "GORACE=atexit_sleep_ms=0")
+	repo = repo.With("TMPDIR="+repo.Scratch, "CUES="+repo.Scratch, "SCRIPT="+repo.Scratch+"/script", "GORACE=atexit_sleep_ms=0")
 	repo.Write(repo.Scratch+"/script", agentHelpers+script)
 	repo.Commit("arbor.toml", fmt.Sprintf("[agents.scripted]\ncommand = [%q, %q]\n", self, asAgent)+
 		"[[stages]]\nname = 'build'\nagent = 'scripted'\nprompt = 'You build.'\n"+tables)

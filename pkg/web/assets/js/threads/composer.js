@@ -35,6 +35,7 @@ export function composer(thread, onsent) {
     if (!posted) return;
     if (draft.text.startsWith(text)) draft.text = draft.text.slice(text.length);
     if (posted.reopened) toast(`Reopened ${task}`);
+    if (posted.landing) toast(`${task} is already landing, so this may go unread`);
     onsent();
   };
   return h(
