@@ -72,3 +72,21 @@ func FuzzParsersInventNothing(f *testing.F) {
 		}
 	})
 }
+
+func TestALockIsKnownInEachGitsWords(t *testing.T) {
+	for message, locked := range map[string]bool{
+		"fatal: Unable to create '/r/.git/index.lock': File exists.":                                                true,
+		"fatal: update_ref failed for ref 'refs/heads/b': cannot lock references":                                   true,
+		"error: could not lock config file .git/config: File exists":                                                true,
+		"error: fetching ref refs/remotes/origin/main failed: reference already exists":                             true,
+		"fatal: update_ref failed for ref 'refs/heads/b': cannot lock ref 'refs/heads/b': reference already exists": false,
+		"error: could not lock config file .git/config: Permission denied":                                          false,
+	} {
+		if IsLocked(&Error{Stderr: message}) != locked {
+			t.Errorf("%s: want %v", message, locked)
+		}
+	}
+	if !IsContended(&Error{Stderr: "[remote rejected] (reference already exists)"}) {
+		t.Error("a locked branch passes for a protected one")
+	}
+}

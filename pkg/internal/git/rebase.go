@@ -30,7 +30,8 @@ func (t *Tree) Rebase(ctx context.Context, rebase Rebase) error {
 				todo = append(todo, "pick "+commit.ID)
 			}
 		}
-		run = run.with(`GIT_SEQUENCE_EDITOR=printf '%s\n' "$ARBOR_PICKS" >`, "ARBOR_PICKS="+strings.Join(todo, "\n"))
+		// The editor inherits standard input, which unlike a variable holds a list of any length.
+		run = run.with("GIT_SEQUENCE_EDITOR=cat >").input(strings.Join(todo, "\n") + "\n")
 		args = append(args, "--interactive")
 	}
 	_, err := run.writeOnce(ctx, append(args, "--onto", rebase.Onto, rebase.Fork)...)

@@ -3,6 +3,8 @@ package git
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -37,7 +39,7 @@ func Short(commit string) string { return commit[:min(len(commit), 7)] }
 // refFiles reads refs with no process, or is nil where go-git would misread
 // them. It is made anew for each look-up, since a storage goes stale.
 func (r *Repo) refFiles() storer.ReferenceStorer {
-	if storage := r.ConfigValue("extensions.refstorage"); storage != "" && storage != "files" {
+	if storage := r.ConfigValue("extensions.refstorage"); storage != "" && storage != "files" || r.ConfigBool("core.prefersymlinkrefs") {
 		return nil
 	}
 	if format := r.ConfigValue("extensions.objectformat"); format != "" && format != "sha1" {
@@ -70,6 +72,9 @@ func (r *Repo) Tip(ctx context.Context, branch string) (string, error) {
 
 // SymbolicRef gives the ref that name, such as the main worktree's HEAD, points at, or "".
 func (r *Repo) SymbolicRef(ctx context.Context, name string) (string, error) {
+	if target, err := os.Readlink(filepath.Join(r.CommonDir, name)); err == nil && strings.HasPrefix(target, "refs/") {
+		return target, nil // a link outlives the core.preferSymlinkRefs that made it
+	}
 	if files := r.refFiles(); files != nil {
 		found, err := files.Reference(plumbing.ReferenceName(name))
 		if err == nil {
@@ -139,10 +144,10 @@ func (r *Repo) DeleteRefs(ctx context.Context, refs map[string]string) error {
 // ReflogEntry is one position that a ref has had.
 type ReflogEntry struct{ Commit, Why string }
 
-// Reflog gives a ref's latest positions, newest first; none if it keeps no log.
+// Reflog gives a ref's positions, newest first; none if it keeps no log.
 func (r *Repo) Reflog(ctx context.Context, ref string) ([]ReflogEntry, error) {
 	out, err := r.read(ctx, "log", "--walk-reflogs", "--no-show-signature", "--no-color", "--ignore-missing",
-		"--max-count=200", "--format=%H %gs", "-z", ref, "--")
+		"--format=%H %gs", "-z", ref, "--")
 	var entries []ReflogEntry
 	for _, line := range fields(out, "\x00") {
 		commit, why, _ := strings.Cut(line, " ")

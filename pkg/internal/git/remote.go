@@ -53,7 +53,7 @@ func (r *Repo) Push(ctx context.Context, tree *Tree, remote, commit, branch, rep
 
 // IsContended reports whether a push failed because another was updating the branch at that moment.
 func IsContended(err error) bool {
-	return said(err, "cannot lock ref", "failed to update ref", "incorrect old value", "failed to lock")
+	return said(err, "cannot lock ref", "failed to update ref", "incorrect old value", "failed to lock", refLocked)
 }
 
 // IsRejected reports whether a push reached the remote, which said no.

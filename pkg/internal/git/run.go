@@ -32,7 +32,12 @@ func exited(err error, code int) bool {
 }
 
 // IsLocked reports whether git failed because another process holds one of its lock files.
-func IsLocked(err error) bool { return said(err, ".lock': File exists", "cannot lock references") }
+func IsLocked(err error) bool {
+	return said(err, ".lock': File exists", "cannot lock references", "config: File exists", "failed: "+refLocked)
+}
+
+// refLocked is all that git 2.51 says of a ref's lock file, in a fetch or a push.
+const refLocked = "reference already exists"
 
 // IsTorn reports whether git may have failed partway through writing files: it
 // ran, and did not say that it found something in its way before it began.

@@ -67,7 +67,7 @@ func (t *Tree) Nested(path string) *Tree {
 
 // isGitDir is false for a linked worktree's, which has no objects of its own.
 func isGitDir(dir string) bool {
-	head, err := os.Stat(filepath.Join(dir, "HEAD"))
+	head, err := os.Lstat(filepath.Join(dir, "HEAD"))
 	_, noObjects := os.Stat(filepath.Join(dir, "objects"))
 	return err == nil && !head.IsDir() && noObjects == nil
 }

@@ -29,7 +29,7 @@ func (r *Repo) Tree(path string) (*Tree, error) {
 		return tree, nil
 	}
 	if tree.GitDir = linkedGitDir(path); filepath.Dir(tree.GitDir) == r.registry() {
-		if _, err := os.Stat(filepath.Join(tree.GitDir, "HEAD")); err == nil {
+		if _, err := os.Lstat(filepath.Join(tree.GitDir, "HEAD")); err == nil {
 			return tree, nil
 		}
 	}

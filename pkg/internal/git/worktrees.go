@@ -80,7 +80,11 @@ func (r *Repo) Head(ctx context.Context, w Worktree) (string, error) {
 
 // BranchOf gives the branch that a worktree has checked out, or is rebasing or bisecting.
 func (r *Repo) BranchOf(ctx context.Context, w Worktree) (string, error) {
-	head, err := os.ReadFile(filepath.Join(w.GitDir, "HEAD"))
+	file := filepath.Join(w.GitDir, "HEAD")
+	if ref, err := os.Readlink(file); err == nil { // core.preferSymlinkRefs
+		return BranchName(ref), nil
+	}
+	head, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
 	}
