@@ -23,12 +23,9 @@ func changedPaths(changes []git.Change) []string {
 // inTheWay lists the edits, untracked files and ignored files that writing
 // paths would overwrite. Git guards the first two, but not the last.
 func inTheWay(tree *git.Tree, status git.Status, paths []string) (obstacles []string) {
-	wanted, loose := map[string]bool{}, map[string]bool{}
-	for _, path := range paths {
-		wanted[path] = true
-	}
+	wanted, unstaged, loose := setOf(paths), setOf(status.Unstaged), map[string]bool{}
 	for _, path := range status.Changed {
-		if wanted[path] && (exists(filepath.Join(tree.Path, path)) || !slices.Contains(status.Unstaged, path)) {
+		if wanted[path] && (exists(filepath.Join(tree.Path, path)) || !unstaged[path]) {
 			obstacles = append(obstacles, path)
 		}
 	}
@@ -91,10 +88,7 @@ func (r *Repo) undoTornCheckout(ctx context.Context, tree *git.Tree, from, to st
 	if err != nil || status.Head != from {
 		return
 	}
-	differs := map[string]bool{}
-	for _, path := range status.Uncommitted() {
-		differs[path] = true
-	}
+	differs := setOf(status.Uncommitted())
 	torn := slices.DeleteFunc(changes, func(change git.Change) bool {
 		return !differs[change.Path] || change.Submodule || !isTorn(ctx, tree, to, change)
 	})

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -72,8 +73,7 @@ func (r *Repo) mayLand(ctx context.Context, task driven) error {
 	if escalation == nil {
 		return nil
 	}
-	answered := slices.ContainsFunc(checkedQuestions(parsed), func(q string) bool { return !slices.Contains(escalation.Checked, q) })
-	if !answered {
+	if !checkedSince(escalation, parsed) {
 		return Refuse(Blocked, "%s is escalated, and waits for a person: %s", name, firstLine(escalation.Reason)).
 			With("status", Escalated).Say("Nothing was changed. Once they have answered, take the task up again.").
 			Next("git arbor claim " + name)
@@ -121,6 +121,7 @@ func (r *Repo) refuseOthersCommits(ctx context.Context, task driven, w work) err
 	if err != nil {
 		return err
 	}
+	taken := setOf(w.Taken)
 	for _, branch := range slices.DeleteFunc(branches, func(branch string) bool { return branch == task.Branch }) {
 		other := r.owner(branch)
 		if other == nil || r.isStackedOn(other, task.record) {
@@ -130,7 +131,7 @@ func (r *Repo) refuseOthersCommits(ctx context.Context, task driven, w work) err
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(reflog, func(e git.ReflogEntry) bool { return madeHere(e) && slices.Contains(w.Taken, e.Commit) }) {
+		if slices.ContainsFunc(reflog, func(e git.ReflogEntry) bool { return madeHere(e) && taken[e.Commit] }) {
 			return Refuse(Usage, "%s holds commits of the task %s, which has not landed", task.Task, other.Task).With("otherTask", other.Task).
 				Say("Nothing was changed. A task lands only its own commits: stack it on %s, or wait for that to land or be removed.", other.Task).
 				Next("git arbor sync "+task.Task+" --base "+branch, "git arbor wait "+other.Task)
@@ -148,15 +149,15 @@ func (r *Repo) leftoverMarkers(ctx context.Context, rec *record, w work, changes
 	}
 	// Conflicts after the first, and those of a rebase run by hand, were never
 	// shown to us. But git closes each with the commit that it was applying.
-	conflicted := slices.Clone(rec.Conflicted)
+	conflicted := setOf(rec.Conflicted)
 	for _, line := range lines {
-		if strings.HasPrefix(line.Text, ">") && slices.ContainsFunc(w.Commits, func(commit git.Commit) bool {
+		if !conflicted[line.Path] && strings.HasPrefix(line.Text, ">") && slices.ContainsFunc(w.Commits, func(commit git.Commit) bool {
 			return strings.HasSuffix(line.Text, " ("+commit.Subject+")")
 		}) {
-			conflicted = append(conflicted, line.Path)
+			conflicted[line.Path] = true
 		}
 	}
-	inherited, err := r.git.MarkerLines(ctx, w.Fork, conflicted)
+	inherited, err := r.git.MarkerLines(ctx, w.Fork, slices.Collect(maps.Keys(conflicted)))
 	had := map[git.Line]int{}
 	for _, line := range inherited {
 		had[git.Line{Path: line.Path, Text: line.Text}]++
@@ -164,7 +165,7 @@ func (r *Repo) leftoverMarkers(ctx context.Context, rec *record, w work, changes
 	return slices.DeleteFunc(lines, func(line git.Line) bool {
 		key := git.Line{Path: line.Path, Text: line.Text}
 		had[key]--
-		return had[key] >= 0 || !slices.Contains(conflicted, line.Path)
+		return had[key] >= 0 || !conflicted[line.Path]
 	}), err
 }
 
@@ -180,7 +181,8 @@ func (r *Repo) refuseLossyMerges(ctx context.Context, task driven, w work) error
 		if err != nil {
 			return err
 		}
-		extra := slices.DeleteFunc(changedPaths(changes), func(path string) bool { return slices.Contains(conflicts, path) })
+		resolved := setOf(conflicts)
+		extra := slices.DeleteFunc(changedPaths(changes), func(path string) bool { return resolved[path] })
 		if len(extra) > 0 {
 			return Refuse(Usage, "the merge commit %s has changes of its own, which rebasing would drop", git.Short(merge.ID)).
 				withPaths(extra).Say("Nothing was changed. History stays linear, so make the task's work ordinary commits.").

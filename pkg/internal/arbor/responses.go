@@ -61,7 +61,8 @@ func (r *Repo) responses(ctx context.Context, rec *record, reviewed *review.Reco
 
 // checkedSince reports whether a question has been checked off since the escalation.
 func checkedSince(asked *escalation, p plan.Plan) bool {
-	return slices.ContainsFunc(checkedQuestions(p), func(question string) bool { return !slices.Contains(asked.Checked, question) })
+	before := setOf(asked.Checked)
+	return slices.ContainsFunc(checkedQuestions(p), func(question string) bool { return !before[question] })
 }
 
 func (r *Repo) awaitsApproval(reviewed *review.Record) bool {

@@ -81,8 +81,12 @@ func notMadeIn(reflog []git.ReflogEntry, commits []git.Commit) (ids []string) {
 // borrowed keeps the commits that were once the tip of another branch. What the task's
 // branch came with is its own, such as a commit that was made on trunk by mistake and moved.
 func (r *Repo) borrowed(ctx context.Context, rec *record, ids []string, tips []git.ReflogEntry) []string {
+	wasTip := map[string]bool{}
+	for _, entry := range tips {
+		wasTip[entry.Commit] = true
+	}
 	return slices.DeleteFunc(ids, func(id string) bool {
-		if !slices.ContainsFunc(tips, func(entry git.ReflogEntry) bool { return entry.Commit == id }) {
+		if !wasTip[id] {
 			return true
 		}
 		brought, _ := r.git.IsAncestor(ctx, id, rec.Brought)

@@ -93,6 +93,10 @@ func loop(id int, earlier trail) error {
 
 // chain reads "#3 is blocked by #2, which is blocked by #1".
 func chain(ids []int) string {
+	const most = 10
+	if len(ids) > most+1 {
+		return chain(ids[:most]) + ", and so on to " + Hashes(ids[len(ids)-1:])
+	}
 	return Hashes(ids[:1]) + " is blocked by " + strings.ReplaceAll(Hashes(ids[1:]), ", ", ", which is blocked by ")
 }
 
