@@ -1,6 +1,8 @@
 package backlog
 
 import (
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -78,4 +80,30 @@ func TestAnAttachmentStaysInItsFolder(t *testing.T) {
 			t.Errorf("%q: got %q, %v", given, got, err)
 		}
 	}
+}
+
+func FuzzWhatATodoNames(f *testing.F) {
+	f.Add("after #1 @a.go", "- #2\n\n    #3\n> ```\n#4 `#5` (@b/c.go:1)")
+	f.Add("é’", "1. \n-  \t\n\u00a0#7")
+	name := regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
+	f.Fuzz(func(t *testing.T, subject, detail string) {
+		text, whole := Text{ID: 9, Subject: subject, Detail: detail}, subject+"\n"+detail
+		for _, id := range text.Mentions() {
+			if id == text.ID || !strings.Contains(whole, Hashes([]int{id})) {
+				t.Errorf("it does not mention #%d", id)
+			}
+		}
+		for _, path := range text.Paths() {
+			if !strings.Contains(whole, path) {
+				t.Errorf("it does not name %q", path)
+			}
+		}
+		if task := text.TaskName(); !name.MatchString(task) || len(task) > maxTaskName {
+			t.Errorf("%q cannot name a task", task)
+		}
+		if file, err := FileName(subject, []File{{Name: detail}}); err == nil &&
+			(!filepath.IsLocal(file) || filepath.Base(file) != file || SameFileName(file, detail)) {
+			t.Errorf("%q cannot name an attachment", file)
+		}
+	})
 }

@@ -35,3 +35,18 @@ func TestNewerFormatIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func FuzzNoDamageToTheLogCostsTheNextEntry(f *testing.F) {
+	f.Add([]byte("{\"N\":1}\r\n\x00\x00\n{\"N\":"), uint8(1))
+	f.Fuzz(func(t *testing.T, damaged []byte, older uint8) {
+		s, _ := open(t)
+		capacity := int(older) + 1
+		if err := errors.Join(s.WriteBytes(store.LogFile, damaged), s.Append(t.Context(), entry{7}, capacity)); err != nil {
+			t.Fatal(err)
+		}
+		got, err := store.ReadLog[entry](s)
+		if err != nil || len(got) == 0 || len(got) > capacity || got[len(got)-1].N != 7 {
+			t.Errorf("got %v (%v)", got, err)
+		}
+	})
+}

@@ -119,3 +119,28 @@ func TestATranscriptJoinsChunksAndStopsAtItsCap(t *testing.T) {
 		t.Errorf("the rest starts with %s and ends with %s at %d bytes", entries[0].Kind, entries[len(entries)-1].Kind, size)
 	}
 }
+
+// A thread is refused and kept as it is, or it replays and takes the next message.
+func FuzzADamagedThread(f *testing.F) {
+	f.Add([]byte(`{"seq":1,"kind":"opened"}` + "\n" + `{"kind":"handoff","stage":"a"}` + "\n" +
+		`{"kind":"decision","action":"split","subtasks":[{"task":"b"}]}` + "\n" + `{"kind":"repl`))
+	f.Add([]byte("null\n[\n"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		files := newFiles(t)
+		must(t, files.store.WriteBytes(livePath("a"), data))
+		before, unreadable := files.Read("a")
+		_, err := files.Append(t.Context(), "a", Message{Kind: Reply, Text: "next"})
+		if unreadable != nil {
+			if kept, _ := os.ReadFile(files.store.Path(livePath("a"))); err == nil || string(kept) != string(data) {
+				t.Fatalf("it now holds %q (%v)", kept, err)
+			}
+			return
+		}
+		after, err := files.Read("a")
+		if len(after) != len(before)+1 || after[len(before)].Text != "next" {
+			t.Fatalf("got %+v (%v)", after, err)
+		}
+		Replay(after, Rules{})
+		Replay(after, Rules{Stages: []string{"a", "b"}, Orchestrator: true, Product: true})
+	})
+}
