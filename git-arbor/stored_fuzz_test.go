@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"git-arbor/pkg/testrepo"
 )
 
 // valueStart finds where the values of a JSON text begin, but for the first.
@@ -30,6 +32,7 @@ func replaceValue(record string, which int, other string) string {
 // Whatever one record holds, no command crashes, listings still answer, and
 // reading leaves it as it is.
 func FuzzADamagedRecord(f *testing.F) {
+	testrepo.Binary(f) // now, since the fuzzer gives each input ten seconds
 	whole := storedFiles(f, format1)
 	records := slices.DeleteFunc(slices.Sorted(maps.Keys(whole)), func(name string) bool { return !strings.Contains(name, ".json") })
 	f.Add(uint8(0), uint8(0), "null")
