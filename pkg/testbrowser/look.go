@@ -80,3 +80,11 @@ func (tab *Tab) SeeCopied(want string) {
 	tab.await(func() bool { return copied() == want },
 		func() string { return fmt.Sprintf("%q on the clipboard; it has %q", want, copied()) })
 }
+
+// SeeToast waits for a toast to have said this, though it may have gone since.
+func (tab *Tab) SeeToast(want string) {
+	tab.t.Helper()
+	said := func() []string { return Eval[[]string](tab, "probe.toasts") }
+	tab.await(func() bool { return slices.Contains(said(), want) },
+		func() string { return fmt.Sprintf("the toast %q; there were %q", want, said()) })
+}

@@ -41,7 +41,14 @@ window.probe = {
   clicked: () => Promise.race([probe.click, new Promise((end) => setTimeout(end, 3000, false))]),
 
   copied: "",
+  toasts: [],
 };
+
+addEventListener(
+  "beforetoggle",
+  ({ target }) => target.matches(".toast") && probe.toasts.push(target.textContent),
+  { capture: true },
+);
 
 // Tests that run side by side share the one real clipboard, so each page notes what it put there.
 if (navigator.clipboard) {

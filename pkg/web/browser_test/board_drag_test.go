@@ -148,6 +148,7 @@ func TestBoardKeyboardMovesCards(t *testing.T) {
 	})
 }
 
+// crowded has more cards and more lanes than a screen shows.
 func crowded(b *board) {
 	for n := 1; n <= 20; n++ {
 		b.add(fmt.Sprintf(`"subject": "Chore %d"`, n))

@@ -20,7 +20,7 @@ func TestBoardCardsAndReferences(t *testing.T) {
 		b.Until(`document.querySelector("#card-5 .card-blocked").title === "Blocked by #6 in Licensing"`)
 		b.Hear("region: Uploads", "link: Resume a broken upload", "button: Move #5", "button: Blocked by #6 in Licensing")
 		b.Click("#card-5 .card-blocked")
-		b.See(".toast >> Blocked by #6 in Licensing")
+		b.SeeToast("Blocked by #6 in Licensing")
 		b.repo.Arbor("todo", "update", "5", "--remove-blocked-by", "6")
 		b.Gone(".card-blocked")
 
@@ -48,6 +48,11 @@ func TestBoardCardsAndReferences(t *testing.T) {
 		b.Gone(".card-stale")
 		b.repo.Config("todoStalenessMs", "1")
 		b.See("#card-1 .card-stale")
+
+		b.repo.Write(".git/arbor/todos/3.json", "{")
+		b.See(".board-damage >> 3.json")
+		b.See("#card-3 .card-problem >> unreadable")
+		b.Shot("board-damage")
 	})
 }
 

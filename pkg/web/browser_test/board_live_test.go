@@ -70,6 +70,9 @@ func (b *board) seeAbout(expression string, pixels float64) {
 
 func TestBoardUpdatesLeaveTypingAndScrollAlone(t *testing.T) {
 	onBoard(t, crowded, func(b *board) {
+		if b.Touch { // as in a browser with no anchoring of its own
+			b.Run(`document.getElementById("cards-0").style.overflowAnchor = "none"`)
+		}
 		b.Aim("#card-19", 0.5, 0.5)
 		b.Run(`document.getElementById("cards-0").scrollTop = 300`)
 		const top = `document.getElementById("card-10").getBoundingClientRect().top`

@@ -25,7 +25,7 @@ export function column(column) {
     h(
       "ol.cards",
       {
-        ...rememberScroll,
+        ...rememberScroll("top"),
         id: `cards-${id}`,
         class: { "drop-last": target?.lane === id && !target.before },
       },

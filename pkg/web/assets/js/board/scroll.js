@@ -1,22 +1,41 @@
 // The board stays where the person has scrolled it. Browsers' own anchoring
-// works only downwards, and on an iPhone not at all.
+// works only downwards, and not every browser has it.
 
 import { afterRedraw } from "../lib/dom.js";
 
 /** @typedef {"left" | "top"} Edge */
 
-/** Where each scroller stood when it was last on the page. @type {Map<string, ScrollToOptions>} */
+/**
+ * What each scroller had first in view when it was last on the page, and how
+ * far in. A bare distance would not do: far-off cards have only a guessed height.
+ * @type {Map<string, {index: number, inset: number}>}
+ */
 const lastPlaces = new Map();
 
-/** Hooks for a scroller with an id, which then comes back as it was left. */
-export const rememberScroll = {
-  onremove: (/** @type {Element} */ el) =>
-    lastPlaces.set(el.id, { left: el.scrollLeft, top: el.scrollTop }),
+/** @type {(scroller: Element, child: Element, edge: Edge) => number} */
+const insetOf = (scroller, child, edge) =>
+  child.getBoundingClientRect()[edge] - scroller.getBoundingClientRect()[edge];
+
+/**
+ * Hooks for a scroller with an id, which then comes back as it was left.
+ * @param {Edge} edge
+ */
+export const rememberScroll = (edge) => ({
+  onremove: (/** @type {Element} */ el) => {
+    const children = el.scrollTop || el.scrollLeft ? [...el.children] : [];
+    const index = children.findIndex((child) => insetOf(el, child, edge) >= 0);
+    if (index < 0) lastPlaces.delete(el.id);
+    else lastPlaces.set(el.id, { index, inset: insetOf(el, children[index], edge) });
+  },
   oncreate: (/** @type {Element} */ el) => {
     const place = lastPlaces.get(el.id);
-    if (place) el.scrollTo(place);
+    const child = place && el.children[place.index];
+    if (!child) return;
+    // Guessed heights that came true afterwards would push the place away.
+    el.toggleAttribute("data-laid-out", true);
+    el.scrollBy({ [edge]: insetOf(el, child, edge) - place.inset });
   },
-};
+});
 
 /** Keeps what is in view in view, whatever the drawing under way adds or takes before it. */
 export function anchorScroll() {

@@ -7,7 +7,7 @@ import { dialog } from "../ui/dialog.js";
 import { icon } from "../ui/icon.js";
 import { closePopover, menuItem, popover } from "../ui/popover.js";
 import { attachButton, attachmentList, receiveFiles } from "./attachments.js";
-import { taskLink, todoNumber } from "./card.js";
+import { todoNumber } from "./card.js";
 import { draftsOf, findDraft } from "./draft.js";
 import { findTodo } from "./model.js";
 import { properties, resetProperties } from "./todo_properties.js";
@@ -46,7 +46,6 @@ export function todoDialog(id) {
   };
   const head = [
     todoNumber(id),
-    listed?.task && taskLink(listed.task),
     listed && h("div.todo-actions", attachButton(attach), removeButton(listed)),
   ];
   return dialog(

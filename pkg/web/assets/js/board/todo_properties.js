@@ -6,6 +6,7 @@ import { Action } from "../ui/action.js";
 import { toast } from "../ui/announce.js";
 import { icon } from "../ui/icon.js";
 import { menuItem, popover } from "../ui/popover.js";
+import { taskLink } from "./card.js";
 import { allLanes, findLane, findTodo, liveColumns, locate, reachable } from "./model.js";
 import { describePlace } from "./moves.js";
 import { nameField } from "./name_field.js";
@@ -28,6 +29,7 @@ export const properties = (todo) => [
   h(
     "div.properties",
     namingLane ? newLaneName(todo) : laneChoice(todo),
+    todo.task && taskLink(todo.task),
     links(todo, "blockedBy", "Blocked by"),
     links(todo, "blocks", "Blocking"),
   ),

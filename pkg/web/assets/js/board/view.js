@@ -33,9 +33,18 @@ function render([open]) {
       actions: [live.todos.length > 0 && [total, finder()], laneFilter()],
       fill: true,
     },
+    damage(),
     board(),
     h("p", { id: "move-help", hidden: true }, MOVE_HELP),
     /^\d+$/.test(open) && todoDialog(Number(open)),
+  );
+}
+
+function damage() {
+  const problems = live.backlogProblems ?? [];
+  return (
+    problems.length > 0 &&
+    h("div.notice.warn.board-damage", { role: "alert" }, icon("alert"), h("p", problems.join("\n")))
   );
 }
 
@@ -45,7 +54,7 @@ const finder = () =>
       id: "find-todo",
       label: "Find a todo",
       button: "button.btn",
-      face: [icon("search"), "Find", h("kbd", "/")],
+      face: [icon("search"), h("span", "Find"), h("kbd", "/")],
       onopen: clearSearch,
     },
     () =>
@@ -68,6 +77,7 @@ function board() {
       text: "Choose the ones to show under Lanes.",
     });
   }
+  const scroll = rememberScroll("left");
   return h(
     "div.board",
     {
@@ -76,11 +86,11 @@ function board() {
       oncreate: (/** @type {HTMLElement} */ el) => {
         holdTouches(el);
         refuseStrayFiles(el);
-        rememberScroll.oncreate(el);
+        scroll.oncreate(el);
       },
       onremove: (/** @type {HTMLElement} */ el) => {
         moves.lift = undefined;
-        rememberScroll.onremove(el);
+        scroll.onremove(el);
       },
     },
     columns.map((each) => (each.id === NEW_LANE ? newLaneColumn(each) : column(each))),
