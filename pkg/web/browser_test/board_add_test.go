@@ -63,6 +63,7 @@ func TestBoardFileCompletion(t *testing.T) {
 		b.Gone("[role=listbox]")
 
 		b.Type("and @src/")
+		b.SeeTexts("[role=option]", "src/auth.go", "src/new notes/") // not what an earlier letter found
 		b.Click("[role=option] >> src/new notes/")
 		b.SeeTexts("[role=option]", "src/new notes/today.md")
 		b.Click("[role=option]")
