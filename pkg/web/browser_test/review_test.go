@@ -130,6 +130,7 @@ func TestReviewFromFirstLookToLanding(t *testing.T) {
 		tab.See("dialog >> 1 file not marked as viewed")
 		tab.Shot("review-approve")
 		tab.Click("dialog button.primary >> " + head[:7])
+		tab.Gone("dialog")
 		tab.See(".approval.good >> " + head[:7])
 		tab.See("#approve:disabled >> Approved")
 

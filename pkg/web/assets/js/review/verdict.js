@@ -163,7 +163,7 @@ export function changesDialog(review) {
     await send("POST", taskApi(task, "request-changes"), { text: changes.text });
     changes.text = "";
     close();
-    toast(`Sent ${task} back to its agent`);
+    announce(`Sent ${task} back to its agent`);
   };
   const notes = review.openNotes.length;
   return dialog(
