@@ -61,8 +61,7 @@ func init() {
 			return repo.AskProduct(ctx, in.Text)
 		}).creates()
 
-	// A runner that dies writes nothing to a thread, but lets go of its leases.
-	feed("threads", arbor.TopicThreads|arbor.TopicTasks|arbor.TopicClock, func(ctx context.Context, repo *arbor.Repo) ([]arbor.ThreadSummary, error) {
+	feed("threads", arbor.TopicThreads|arbor.TopicConfig, func(ctx context.Context, repo *arbor.Repo) ([]arbor.ThreadSummary, error) {
 		return repo.Threads(ctx)
 	})
 }

@@ -37,7 +37,7 @@ func (r *Repo) Watch(ctx context.Context) <-chan Topics {
 	return store.Lookout[Topics]{
 		Spots: r.spots, Clock: TopicClock, ClockEvery: time.Minute,
 		// A holder that dies or stops changes no file.
-		Pulse: r.holders, PulseIn: r.store.LocksDir(), PulseMeans: TopicTasks | TopicQueue,
+		Pulse: r.holders, PulseIn: r.store.LocksDir(), PulseMeans: TopicTasks | TopicQueue | TopicThreads,
 	}.Start(ctx)
 }
 
@@ -76,7 +76,7 @@ func (r *Repo) spots() []store.Spot[Topics] {
 	return spots
 }
 
-// holders describes who holds each lease and each place in the queue.
+// holders describes who holds each lease, each place in the queue, and the product thread.
 func (r *Repo) holders() string {
 	var text strings.Builder
 	for _, name := range r.store.LockNames(leaseName("")) {
@@ -87,5 +87,6 @@ func (r *Repo) holders() string {
 		health, _ := r.board().Health(ticket)
 		fmt.Fprintln(&text, ticket.ID, health)
 	}
+	fmt.Fprintln(&text, r.ThreadFiles().Driven(thread.Product))
 	return text.String()
 }

@@ -140,5 +140,9 @@ func TestTrainShowsABatch(t *testing.T) {
 		tab.Until(`document.querySelectorAll(".landing").length === 3`)
 		tab.Shot("tasks-all-landed")
 		gates.Git("cat-file", "-e", "main:c.txt")
+
+		gates.end("idle", "exit 0")
+		gates.Task("idle").Arbor("merge")
+		tab.See(`.landing[href="#tasks/idle"] >> Had nothing to land on main`)
 	})
 }
