@@ -102,6 +102,7 @@ func TestBoardDropStartsALane(t *testing.T) {
 
 func TestBoardKeyboardMovesCards(t *testing.T) {
 	onBoard(t, twoLanes, func(b *board) {
+		b.Run(`window.matchMedia = () => ({matches: false})`) // nothing is aimed at here, so cards may glide
 		b.Run(`document.getElementById("grip-1").focus()`)
 		b.Type(kb.ArrowDown)
 		b.See("#grip-2:focus")
