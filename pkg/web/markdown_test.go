@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -47,4 +48,18 @@ func TestMarkupPastTheBoundsStaysAsTyped(t *testing.T) {
 			}
 		})
 	}
+}
+
+func FuzzMarkdownMakesOnlyHarmlessTags(f *testing.F) {
+	f.Add("# a #1\n- [ ] <b>[x](javascript:y) ![i](p.png \"t\")\n\n|a|\n|-|\n|www.x.test|\n```go\n<i>\n```")
+	tags := regexp.MustCompile(`<[^>]*>?`)
+	allowed := regexp.MustCompile(`^</?(p|h[1-6]|[uo]l|li|a|img|em|strong|del|code|pre|blockquote|[hb]r|input|table|thead|tbody|t[rhd])` +
+		`( (href|src)="((?i:https?)://|mailto:|#|/api/)[^"]*"| (alt|title|data-todo|class|target|rel|start|align|type|checked|disabled)="[^"]*")*>$`)
+	f.Fuzz(func(t *testing.T, source string) {
+		for _, tag := range tags.FindAllString(render("task", source), -1) {
+			if !allowed.MatchString(tag) {
+				t.Errorf("it makes %s", tag)
+			}
+		}
+	})
 }

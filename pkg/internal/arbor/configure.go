@@ -133,13 +133,13 @@ func (r *Repo) effectiveFile(ctx context.Context, trunkBy func(*config.File) str
 
 func (r *Repo) fileInMainTree(ctx context.Context, checkedOut string) (*config.File, error) {
 	path := filepath.Join(r.git.Main, configFile)
-	content, err := os.ReadFile(path)
+	content, err := readBounded(path, config.MaxFileSize)
 	if len(content) == 0 {
 		// A landing may be rewriting it this instant, which must not read as "no gate".
 		if _, busy := os.Stat(filepath.Join(r.git.CommonDir, "index.lock")); busy == nil {
 			return r.fileOn(ctx, checkedOut, configFile)
 		}
-		content, err = os.ReadFile(path)
+		content, err = readBounded(path, config.MaxFileSize)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil

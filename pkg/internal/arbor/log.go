@@ -11,7 +11,11 @@ import (
 	"time"
 
 	"git-arbor/pkg/internal/store"
+	"git-arbor/pkg/internal/thread"
 )
+
+// maxLogDetail keeps the log small, since every entry added to a full one rewrites it.
+const maxLogDetail = 1000
 
 // LogEntry is one thing that was done, and how it ended.
 type LogEntry struct {
@@ -121,6 +125,7 @@ func (r *Repo) logged(ctx context.Context, action, task string, verb func(*LogEn
 		err, entry.Reason = refusal, &refusal.Reason
 	}
 	entry.At, entry.DurationMs = now(), time.Since(began).Milliseconds()
+	entry.Detail = thread.Clip(entry.Detail, maxLogDetail)
 	// What happened, happened: neither an interrupt nor a full disk changes the answer.
 	if failure := r.store.Append(context.WithoutCancel(ctx), entry, r.config.LogCapacity); failure != nil {
 		warn(ctx, "could not write the log: %v", failure)

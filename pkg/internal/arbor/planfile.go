@@ -3,12 +3,9 @@ package arbor
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
 
 	"git-arbor/pkg/internal/plan"
 )
@@ -17,18 +14,10 @@ func planPath(rec *record) string { return filepath.Join(rec.Worktree, plan.File
 
 // readPlan gives a task's plan, or nil if it has none.
 func readPlan(rec *record) ([]byte, error) {
-	// Not blocking, or a named pipe in its place would hang every listing.
-	file, err := os.OpenFile(planPath(rec), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	source, err := readBounded(planPath(rec), plan.MaxSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	} else if err != nil {
-		return nil, err
 	}
-	defer file.Close()
-	if info, err := file.Stat(); err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a regular file", plan.FileName)
-	}
-	source, err := io.ReadAll(io.LimitReader(file, plan.MaxSize+1))
 	if len(source) > plan.MaxSize {
 		return nil, fmt.Errorf("%s is over 1 MB, which is too large to check for open questions", plan.FileName)
 	}

@@ -41,7 +41,7 @@ func oneLine(what, typed string) (string, error) {
 // Detail checks a detail as typed, and returns it as it is stored.
 func Detail(typed string) (string, error) {
 	if len(typed) > MaxDetail {
-		return "", problem(Invalid, "a todo's detail can be 1 MB at most, and this is %d bytes; attach it as a file", len(typed))
+		return "", problem(Invalid, "a todo's detail can be 1 MB at most; attach it as a file")
 	}
 	return strings.ReplaceAll(typed, "\r\n", "\n"), nil
 }

@@ -62,7 +62,7 @@ func Rewrite(path string, edit func(src []byte) ([]byte, error)) error {
 			case err != nil:
 				return err
 			case len(edited) > MaxSize:
-				return fmt.Errorf("that would make %s larger than %d KiB", FileName, MaxSize>>10)
+				return fmt.Errorf("that would make %s larger than %d MB", FileName, MaxSize>>20)
 			}
 			editedFrom, editedTo, next = next, edited, edited
 		}
@@ -91,7 +91,7 @@ func readWhole(path string) ([]byte, error) {
 	defer file.Close()
 	content, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
 	if len(content) > MaxSize {
-		return nil, fmt.Errorf("%s is larger than %d KiB", path, MaxSize>>10)
+		return nil, fmt.Errorf("%s is larger than %d MB", path, MaxSize>>20)
 	}
 	return content, err
 }
