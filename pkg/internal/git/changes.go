@@ -97,6 +97,12 @@ type Line struct {
 	Text   string `json:"text"`
 }
 
+const (
+	marker = `^(<{7,}|>{7,})([[:space:]]|$)`
+	// The attribute conflict-marker-size can make one too short to know without its label.
+	shortMarker = `^(<+ HEAD|>+ [0-9a-f]{7,} \(.*\))[[:space:]]*$`
+)
+
 // MarkerLines finds the lines of a commit's files that open or close a conflict.
 // It reads every file as text: one marked -diff is binary to grep, but not to a merge.
 func (r *Repo) MarkerLines(ctx context.Context, commit string, paths []string) ([]Line, error) {
@@ -104,7 +110,7 @@ func (r *Repo) MarkerLines(ctx context.Context, commit string, paths []string) (
 	for some := range slices.Chunk(paths, 500) {
 		out, err := r.with("GIT_LITERAL_PATHSPECS=1").read(ctx, append([]string{
 			"grep", "-z", "-n", "--text", "-E", "--no-color", "--no-column", "--full-name", "--no-recurse-submodules",
-			"--threads=1", "-e", `^(<{7,}|>{7,})([[:space:]]|$)`, commit, "--",
+			"--threads=1", "-e", marker, "-e", shortMarker, commit, "--",
 		}, some...)...)
 		if err != nil && !exited(err, 1) {
 			return nil, err
