@@ -106,5 +106,8 @@ func waitAnswered(ctx context.Context, in *invocation, req arbor.WaitRequest) er
 		if said.Unanswered > 0 {
 			out.line("%s still unanswered.", arbor.Count(said.Unanswered, "question"))
 		}
+		if said.Escalated {
+			out.line("It is still escalated. Take it back first: git arbor claim %s", said.Task)
+		}
 	})
 }

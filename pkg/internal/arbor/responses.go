@@ -21,6 +21,8 @@ type Responses struct {
 	// retry or claim, or by checking its questions off.
 	Released   bool `json:"released"`
 	Unanswered int  `json:"unanswered"` // questions that still wait for a person
+	// Escalated is true while the agent has yet to claim the task back.
+	Escalated bool `json:"escalated"`
 }
 
 // Any reports whether the agent has something to act on.
@@ -46,7 +48,7 @@ func (r *Repo) responses(ctx context.Context, rec *record, reviewed *review.Reco
 		return Responses{}, err
 	}
 	waiting := unanswered(parsed)
-	said := Responses{Task: rec.Task, Unanswered: len(waiting)}
+	said := Responses{Task: rec.Task, Unanswered: len(waiting), Escalated: rec.Status == Escalated}
 	said.Answers = slices.DeleteFunc(parsed.Open(), func(q plan.Question) bool { return q.Answer == "" })
 	said.ChangesRequested = slices.ContainsFunc(said.Answers, func(q plan.Question) bool { return q.Text == changesRequested })
 

@@ -40,13 +40,15 @@ export class FileState {
     this.change = change;
   }
 
-  async show() {
+  /** @param {Promise<void>} [ahead] a load to let finish first */
+  async show(ahead) {
     if (!this.open) this.drawnRows.reset();
     this.open = true;
     if (this.content || this.loading.busy) return;
     const { task, from, head } = this.diff;
     const address = taskApi(task, "diff/file", { path: this.change.path, from, head });
     await this.loading.run(async () => {
+      await ahead;
       this.content = /** @type {FileDiff} */ (await send("GET", address));
       this.rows = withGaps(this.content);
     });

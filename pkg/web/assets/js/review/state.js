@@ -100,12 +100,15 @@ export class Review {
     });
     const kept = new Set(before.values());
     let room = OPENED_LINES;
+    /** The top file does not share the server with those below it. @type {Promise<void> | undefined} */
+    let top;
     const unread = this.files.filter((file) => !this.isViewed(file));
     for (const file of unread.slice(0, OPENED_FILES)) {
       const lines = file.change.added + file.change.removed;
       if (lines > room || kept.has(file)) continue;
       room -= lines;
-      file.show();
+      const loaded = file.show(top);
+      top ??= loaded;
     }
     if (!this.files.some((file) => file.open)) unread.find((file) => !kept.has(file))?.show();
   }
