@@ -83,7 +83,7 @@ func (r *Repo) recoverFlight(ctx context.Context, task driven) error {
 	switch operation := task.tree.Operation(); {
 	case operation.Name == "rebase" && operation.Onto == f.Onto && ontoIsReal && len(status.Unmerged) > 0:
 		return r.settle(ctx, task.record, status.Unmerged...) // a real conflict, which is the agent's
-	case operation.Name == "rebase" && operation.Onto == f.Onto:
+	case operation.Name == "rebase" && (operation.Onto == f.Onto || operation.Stillborn && status.Head == f.Head):
 		if err := r.abortRebase(ctx, task, f.Onto, true); err != nil {
 			return err
 		}
@@ -157,21 +157,21 @@ func (r *Repo) candidateFromReflog(ctx context.Context, rec *record) (string, er
 // abortRebase gives up a rebase of ours. Aborting discards edits, so any that
 // git did not make are saved first; after a gap in our watch, any could be.
 func (r *Repo) abortRebase(ctx context.Context, task driven, onto string, unwatched bool) error {
-	if task.tree.Operation().Name == "rebase" {
-		status, err := task.tree.TrackedStatus(ctx)
-		if err != nil {
-			return err
-		}
-		if len(status.Unstaged) > 0 || unwatched && (len(status.Changed) > 0 || status.Head != onto) {
-			if err := r.rescue(ctx, task, status); err != nil {
-				return err
-			}
-		}
-		if err := task.tree.AbortRebase(ctx); err != nil {
+	operation := task.tree.Operation()
+	if operation.Name != "rebase" {
+		return nil
+	}
+	status, err := task.tree.TrackedStatus(ctx)
+	if err != nil {
+		return err
+	}
+	edited := len(status.Unstaged) > 0 || unwatched && (len(status.Changed) > 0 || status.Head != onto)
+	if edited && !operation.Stillborn {
+		if err := r.rescue(ctx, task, status); err != nil {
 			return err
 		}
 	}
-	return nil
+	return task.tree.AbortRebase(ctx)
 }
 
 // rescue saves a live task's edits where restore finds them.

@@ -58,6 +58,10 @@ func (t *Tree) SkipCommit(ctx context.Context) error {
 // AbortRebase returns the branch and its files to where a rebase found them.
 // It discards edits to tracked files.
 func (t *Tree) AbortRebase(ctx context.Context) error {
-	_, err := t.write(ctx, "rebase", "--abort")
+	how := "--abort"
+	if t.Operation().Stillborn {
+		how = "--quit"
+	}
+	_, err := t.write(ctx, "rebase", how)
 	return err
 }
