@@ -136,12 +136,18 @@ func (r *Repo) whereStopped(ctx context.Context, name string, id *string) (Waite
 	switch {
 	case task.Interrupted:
 		waited.Outcome = Cut
-		if landed, err := r.hasLanded(ctx, rec); landed || err != nil {
-			waited.Outcome, waited.Commit = Landed, &rec.Flight.Candidate
-			return waited, err
-		}
 	case task.Status != Working && task.Status != Merging:
 		waited.Outcome = Outcome(task.Status)
+		return waited, nil
+	case task.Lease == LeaseIsHeld:
+		return waited, nil
+	}
+	// Its merge may have landed it, and then died or failed to remove it.
+	if landed, err := r.hasLanded(ctx, rec); landed || err != nil {
+		if tip, _ := r.git.Tip(ctx, rec.Branch); task.Interrupted || tip == rec.Flight.Candidate {
+			waited.Outcome, waited.Commit = Landed, &rec.Flight.Candidate
+		}
+		return waited, err
 	}
 	return waited, nil
 }
