@@ -34,6 +34,7 @@ func (c *removeCommand) run(ctx context.Context, in *invocation) error {
 		out.fields("worktree", removal.Worktree, "branch", branch, "saved", saved)
 		out.paths("uncommitted", removal.Saved.Files)
 		out.paths("could not be saved, so left in place", removal.Saved.Left)
+		out.paths("ignored, and deleted as build output", removal.Saved.Dropped)
 		writeRestacked(out, removal.Restacked)
 		writeTodos(out, "reopened", removal.OpenTodos)
 		if saved != "" {

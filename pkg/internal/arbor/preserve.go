@@ -120,10 +120,11 @@ func (r *Repo) saveFiles(stone *tombstone, tree *git.Tree, status git.Status) er
 	}
 	for _, path := range status.Ignored {
 		info, err := os.Lstat(filepath.Join(tree.Path, path))
-		if err != nil || info.IsDir() || info.Size() > maxIgnoredFile && path != plan.FileName {
+		if err != nil {
 			continue
-		}
-		if err := keep(path, &stone.Ignored); err != nil {
+		} else if info.IsDir() || info.Size() > maxIgnoredFile && path != plan.FileName {
+			stone.Dropped = append(stone.Dropped, path)
+		} else if err := keep(path, &stone.Ignored); err != nil {
 			return err
 		}
 	}

@@ -18,7 +18,8 @@ type Saved struct {
 	Files   []string `json:"files"`   // uncommitted and untracked
 	Ignored []string `json:"ignored"` // small ignored files
 	Plan    bool     `json:"plan"`
-	Left    []string `json:"left"` // could not be saved, so still in the worktree's directory
+	Left    []string `json:"left"`    // could not be saved, so still in the worktree's directory
+	Dropped []string `json:"dropped"` // large ignored files and ignored directories, which were not saved
 }
 
 // Restacked is a stacked task that moved to its parent's base.
@@ -31,7 +32,7 @@ func (t *tombstone) saved() Saved {
 	ignored := slices.DeleteFunc(append([]string{}, t.Ignored...), func(path string) bool { return path == plan.FileName })
 	return Saved{
 		Commits: t.Unlanded, Files: append(append([]string{}, t.Files...), t.Deleted...), Ignored: ignored,
-		Plan: len(ignored) < len(t.Ignored), Left: append([]string{}, t.Left...),
+		Plan: len(ignored) < len(t.Ignored), Left: append([]string{}, t.Left...), Dropped: append([]string{}, t.Dropped...),
 	}
 }
 

@@ -43,6 +43,7 @@ type tombstone struct {
 	Ignored   []string `json:"ignored,omitempty"` // small ignored files, the plan among them
 	Deleted   []string `json:"deleted,omitempty"` // tracked files that had been deleted
 	Left      []string `json:"left,omitempty"`    // could not be saved, so stayed in place
+	Dropped   []string `json:"dropped,omitempty"` // ignored, and taken for build output
 	HasRef    bool     `json:"hasRef,omitempty"`
 
 	Submodules map[string]string `json:"submodules,omitempty"` // saved ones' paths, to their places in savedModules
