@@ -13,7 +13,7 @@ import (
 
 var (
 	mentionPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[^\w&/#\\])#([1-9]\d{0,8})\b`) })
-	pathPattern    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?:^|[\\s(\\[\"'`*])@([^\\s`\"]+)") })
+	pathPattern    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?:^|[\\s(\\[\"'`*])@(\"[^\"\\s][^\"\\n]*\"|[^\\s`\"]+)") })
 	codePattern    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`+[^`]+`+") })
 )
 
@@ -39,11 +39,16 @@ func (t *Text) Mentions() (ids []int) {
 }
 
 // Paths lists the files and directories that the text names as @path, without
-// the punctuation or line number that may follow one.
+// the punctuation or line number that may follow one, or exactly as @"a path".
 func (t *Text) Paths() (paths []string) {
 	for _, match := range pathPattern().FindAllStringSubmatch(t.Subject+"\n"+t.Detail, -1) {
-		path, _, _ := strings.Cut(strings.TrimPrefix(match[1], "./"), ":")
-		paths = append(paths, strings.TrimRight(path, ".,;!?)]'*/"))
+		path, quoted := strings.CutPrefix(match[1], `"`)
+		after := `"/`
+		if !quoted {
+			path, _, _ = strings.Cut(path, ":")
+			after = ".,;!?)]'*/"
+		}
+		paths = append(paths, strings.TrimRight(strings.TrimPrefix(path, "./"), after))
 	}
 	return paths
 }

@@ -40,6 +40,13 @@ func TestPathsLeaveTheSentenceBehind(t *testing.T) {
 	}
 }
 
+func TestAQuotedPathIsTakenExactly(t *testing.T) {
+	text := Text{Subject: `mend @"my notes/a:b (1)":12, @"./old docs/".`, Detail: "\"@\" and @\"open\n@c.go\""}
+	if got := text.Paths(); !slices.Equal(got, []string{"my notes/a:b (1)", "old docs", "c.go"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestTaskName(t *testing.T) {
 	for subject, want := range map[string]string{
 		"Don't retry the Café upload!": "dont-retry-the-cafe-upload",

@@ -48,6 +48,7 @@ func TestBoardFileCompletion(t *testing.T) {
 		b.repo.Commit(".gitignore", "*.log\n")
 		b.repo.Commit("src/auth.go", "")
 		b.repo.Write("src/new notes/today.md", "")
+		b.repo.Write("src/new notes/later.md", "")
 		b.repo.Write("src/debug.log", "")
 	}
 	onBoard(t, fill, func(b *board) {
@@ -65,6 +66,9 @@ func TestBoardFileCompletion(t *testing.T) {
 		b.Type("and @src/")
 		b.SeeTexts("[role=option]", "src/auth.go", "src/new notes/") // not what an earlier letter found
 		b.Click("[role=option] >> src/new notes/")
+		b.SeeTexts("[role=option]", "src/new notes/later.md", "src/new notes/today.md")
+		b.SeeTexts("#composer", `Fix @src/auth.go and @"src/new notes/"`)
+		b.Type("tod")
 		b.SeeTexts("[role=option]", "src/new notes/today.md")
 		b.Click("[role=option]")
 		b.Type("for a@src @READ")
@@ -72,7 +76,7 @@ func TestBoardFileCompletion(t *testing.T) {
 		b.Type(kb.Escape)
 		b.Gone("[role=listbox]")
 		b.Type("\n")
-		b.awaitWords(1, "Fix @src/auth.go and @src/new notes/today.md for a@src @READ", "")
+		b.awaitWords(1, `Fix @src/auth.go and @"src/new notes/today.md" for a@src @READ`, "")
 
 		b.open(1)
 		b.Click(".todo-detail")

@@ -16,25 +16,22 @@ import { place } from "../ui/popover.js";
 
 /** @type {Offer | undefined} */
 let offer;
-/** The directory that was picked last, whose name may have spaces. */
-let entered = "";
+
+/** As in a shell, typing goes on after the quote that closes a directory. */
+const BEING_TYPED = /(?:^|[\s([`"'])@("[^\s"][^"\n]*(?:\/"\S*)?|[^\s"]*)$/;
+/** What the backlog would take for the sentence around a path that has no quotes. */
+const NEEDS_QUOTES = /[\s:`]|[.,;!?)\]'*]\/?$/;
 
 export function closeCompletion() {
   offer = undefined;
 }
 
-/** @param {string} text up to the caret */
-function pathBeingTyped(text) {
-  const at = entered ? text.lastIndexOf(`@${entered}`) : -1;
-  if (at >= 0 && !/\s/.test(text.slice(at + 1 + entered.length))) return text.slice(at + 1);
-  return /(?:^|[\s([`"'])@(\S*)$/.exec(text.slice(-500))?.[1];
-}
-
 /** @param {HTMLTextAreaElement} field one that has just been typed in */
 export function complete(field) {
-  const query = pathBeingTyped(field.value.slice(0, field.selectionStart));
-  if (query === undefined) return closeCompletion();
-  const start = field.selectionStart - query.length;
+  const typed = BEING_TYPED.exec(field.value.slice(0, field.selectionStart).slice(-500))?.[1];
+  if (typed === undefined) return closeCompletion();
+  const start = field.selectionStart - typed.length;
+  const query = typed.replaceAll('"', "");
   /** @type {Offer} */
   const next = { field, start, paths: offer?.paths ?? [], selected: 0 };
   offer = next;
@@ -51,11 +48,10 @@ export function complete(field) {
 function pick(path) {
   if (!offer || !path) return;
   const { field, start } = offer;
-  const isDirectory = path.endsWith("/");
-  entered = isDirectory ? path : "";
+  const written = NEEDS_QUOTES.test(path) ? `"${path}"` : path;
   field.setSelectionRange(start, field.selectionStart);
   // Unlike setting the value, this can be undone, and it is heard as typing.
-  document.execCommand("insertText", false, isDirectory ? path : `${path} `);
+  document.execCommand("insertText", false, path.endsWith("/") ? written : `${written} `);
 }
 
 /**
