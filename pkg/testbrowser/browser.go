@@ -45,8 +45,11 @@ var sharedBrowser = sync.OnceValues(func() (context.Context, error) {
 		chromedp.Flag("disable-background-networking", true),
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-sync", true),
-		// Each window would otherwise start a process to draw its own address bar.
-		chromedp.Flag("disable-features", "Translate,InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup"),
+		// Every response would otherwise pass through a file on disk.
+		chromedp.Flag("disable-dev-shm-usage", false),
+		// Each window would otherwise start a process to draw its own address bar, and a spare one.
+		chromedp.Flag("disable-features", "Translate,InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,"+
+			"SpareRendererForSitePerProcess"),
 		// A headless browser otherwise says that it has no mouse.
 		chromedp.Flag("blink-settings", "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4"),
 	)

@@ -9,7 +9,9 @@ import (
 	"sync"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/css"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
@@ -91,17 +93,22 @@ func (s *Server) open(parent context.Context, screen Screen, address string, opt
 		device = append(device, chromedp.EmulateMobile, chromedp.EmulateTouch)
 	}
 	tab.Do(chromedp.EmulateViewport(screen.Width, screen.Height, device...))
+	// Nothing listens to these reports of every request and style sheet.
+	call(tab, network.Disable, cdp.Empty{})
+	call(tab, css.Disable, cdp.Empty{})
 	tab.SetDark(screen.Dark)
 	call(tab, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	call(tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: probe})
-	tab.Do(chromedp.Navigate(s.URL + "/" + address))
+	call(tab, page.Navigate, page.NavigateParams{URL: s.URL + "/" + address})
+	tab.Until(`location.protocol === "http:" && document.readyState === "complete"`)
 	return tab
 }
 
 // hear keeps errors, but for refusals and a lost server, which the page shows itself.
 func (tab *Tab) hear(message chromedp.ConsoleMessage) {
-	fromAPI := message.Source == "network" && strings.Contains(message.URL, "/api/")
-	if message.IsException() || message.Type == chromedp.ConsoleError && !fromAPI {
+	shown := message.Source == "network" &&
+		(strings.Contains(message.URL, "/api/") || strings.Contains(message.Text, "ERR_CONNECTION_REFUSED"))
+	if message.IsException() || message.Type == chromedp.ConsoleError && !shown {
 		tab.mu.Lock()
 		defer tab.mu.Unlock()
 		tab.errors = append(tab.errors, message.String()+" "+message.URL)
@@ -144,6 +151,7 @@ func call[P, R any](tab *Tab, command cdp.Command[P, R], params P) R {
 // Reload loads the page again.
 func (tab *Tab) Reload() {
 	tab.t.Helper()
+	call(tab, network.Enable, network.EnableParams{}) // it is how chromedp knows that a load has ended
 	tab.Do(chromedp.Reload())
 }
 

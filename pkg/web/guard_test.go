@@ -18,7 +18,7 @@ func TestOnlyKnownHostsAreAnswered(t *testing.T) {
 		"localhost:" + s.Port: 200, "127.0.0.1:9": 200, "[::1]:9": 200, "a.test": 200, "A.TEST.": 200, "b.test:8443": 200, "c.test": 200,
 		"other.test": 403, "localhost.other.test": 403, "x.a.test": 403, "127.0.0.1.other.test:" + s.Port: 403,
 	} {
-		for _, path := range []string{"/", "/assets/icon.svg", "/api/tasks"} {
+		for _, path := range []string{"/", "/api/openapi.json", "/api/tasks"} {
 			if got := s.send("GET "+path, "", "Host: "+host); got.status != status {
 				t.Errorf("%s%s: %d %s", host, path, got.status, got.body)
 			}
@@ -67,8 +67,14 @@ func TestThePageIsWholeAndHasAStrictPolicy(t *testing.T) {
 			t.Fatalf("the page loads %s", link[1])
 		}
 		asset := s.expect(s.send("GET "+link[1], ""), 200)
-		s.expect(s.send("GET "+link[1], "", "If-None-Match: "+asset.header.Get("ETag")), 304)
+		if caching := asset.header.Get("Cache-Control"); !strings.Contains(caching, "immutable") {
+			t.Errorf("%s is sent with %q", link[1], caching)
+		}
 	}
+	if !strings.Contains(page.body, "/js/lib/stream.js") || strings.Contains(page.body, "/js/review/view.js") {
+		t.Errorf("the page does not preload just what it starts with: %s", page.body)
+	}
+	s.expect(s.send("GET /", "", "If-None-Match: "+page.header.Get("ETag")), 304)
 	s.expect(s.send("GET /assets/", ""), 404)
 	s.expect(s.send("GET /api/tasks", ""), 200, "[]")
 }

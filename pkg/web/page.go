@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"net/http"
 	"path"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -17,8 +19,6 @@ import (
 //go:embed assets
 var assets embed.FS
 
-const indexFile = "assets/index.html"
-
 // These are spelt out because the system's own table may call a script text.
 var assetTypes = map[string]string{
 	".html": "text/html; charset=utf-8", ".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8",
@@ -26,34 +26,64 @@ var assetTypes = map[string]string{
 }
 
 func (s *server) servePage(mux *http.ServeMux) {
-	var styles, modules strings.Builder
-	_ = fs.WalkDir(assets, "assets", func(name string, _ fs.DirEntry, _ error) error {
-		switch extension := path.Ext(name); {
-		case assetTypes[extension] == "" || name == indexFile:
-			return nil
-		case extension == ".css":
-			fmt.Fprintf(&styles, "<link rel=\"stylesheet\" href=\"/%s\">\n", name)
-		case extension == ".js" && !strings.HasSuffix(name, "types.js"):
-			fmt.Fprintf(&modules, "<link rel=\"modulepreload\" href=\"/%s\">\n", name)
+	files, version := readAssets()
+	// The address changes with the content, so a browser asks for each file once.
+	root := "/assets/" + version
+	for name, content := range files {
+		if name != "index.html" {
+			mux.Handle("GET "+root+"/"+name, asset(name, content, "private, max-age=31536000, immutable"))
 		}
-		content, _ := assets.ReadFile(name)
-		mux.Handle("GET /"+name, asset(name, content))
-		return nil
-	})
+	}
+	var preloads strings.Builder
+	for _, name := range importedBy("js/main.js", files) {
+		fmt.Fprintf(&preloads, "<link rel=\"modulepreload\" href=\"%s/%s\">\n", root, name)
+	}
 	// No template package: linking one keeps every unused method in the binary, which slows every command.
-	index, _ := assets.ReadFile(indexFile)
 	page := strings.NewReplacer(
 		"{{.Repository}}", html.EscapeString(s.name), "{{.Manage}}", strconv.FormatBool(s.Manage),
-		"{{.Styles}}", styles.String(), "{{.Modules}}", modules.String(),
-	).Replace(string(index))
-	mux.Handle("GET /{$}", asset(indexFile, []byte(page)))
+		"{{.Assets}}", root, "{{.Modules}}", preloads.String(),
+	).Replace(string(files["index.html"]))
+	mux.Handle("GET /{$}", asset("index.html", []byte(page), "no-cache"))
 }
 
-func asset(name string, content []byte) http.HandlerFunc {
+// readAssets joins the style sheets as page.css, since each request costs more than its bytes.
+func readAssets() (files map[string][]byte, version string) {
+	files = map[string][]byte{}
+	sum := sha256.New()
+	_ = fs.WalkDir(assets, "assets", func(name string, _ fs.DirEntry, _ error) error {
+		if assetTypes[path.Ext(name)] == "" {
+			return nil
+		}
+		content, _ := assets.ReadFile(name)
+		sum.Write(content)
+		if name = strings.TrimPrefix(name, "assets/"); path.Ext(name) == ".css" {
+			name = "page.css"
+		}
+		files[name] = append(files[name], content...)
+		return nil
+	})
+	return files, fmt.Sprintf("%.6x", sum.Sum(nil))
+}
+
+// importedBy lists a module and all that it needs in order to start.
+func importedBy(module string, files map[string][]byte) []string {
+	imports := regexp.MustCompile(`(?m)^import [^"]*"(.+)";`)
+	modules := []string{module}
+	for next := 0; next < len(modules); next++ {
+		for _, match := range imports.FindAllSubmatch(files[modules[next]], -1) {
+			if name := path.Join(path.Dir(modules[next]), string(match[1])); !slices.Contains(modules, name) {
+				modules = append(modules, name)
+			}
+		}
+	}
+	return modules
+}
+
+func asset(name string, content []byte, caching string) http.HandlerFunc {
 	tag := entityTag(content)
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", assetTypes[path.Ext(name)])
-		w.Header().Set("Cache-Control", "no-cache")
+		w.Header().Set("Cache-Control", caching)
 		w.Header().Set("ETag", tag)
 		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(content))
 	}

@@ -1,9 +1,9 @@
 import { todosView } from "./board/view.js";
 import { inboxView } from "./inbox/view.js";
-import { reviewAction, reviewView } from "./review/view.js";
+import { live } from "./lib/live.js";
+import { currentRoute } from "./lib/route.js";
 import { tasksView } from "./tasks/view.js";
-import { threadsView } from "./threads/view.js";
-import { worktreesView } from "./worktrees/view.js";
+import { onDemand } from "./ui/on_demand.js";
 
 /**
  * @typedef {object} View
@@ -20,10 +20,27 @@ import { worktreesView } from "./worktrees/view.js";
  * In the order of the navigation. The first is the home page.
  * @type {View[]}
  */
-export const views = [todosView, tasksView, inboxView, reviewView, threadsView, worktreesView];
-
-/**
- * What other views offer in a task's dialog.
- * @type {((task: import("./lib/types.js").Task) => import("./lib/dom.js").Child)[]}
- */
-export const taskActions = [reviewAction];
+export const views = [
+  todosView,
+  tasksView,
+  inboxView,
+  {
+    id: "review",
+    icon: "diff",
+    parent: "inbox",
+    listed: () => false,
+    ...onDemand("Review", async () => (await import("./review/view.js")).reviewView.render),
+  },
+  {
+    id: "threads",
+    icon: "comment",
+    // The runner is opt-in, and so is its part of the page.
+    listed: () => Boolean(live.threads?.length) || currentRoute()[0] === "threads",
+    ...onDemand("Threads", async () => (await import("./threads/view.js")).render),
+  },
+  {
+    id: "worktrees",
+    icon: "folder",
+    ...onDemand("Worktrees", async () => (await import("./worktrees/view.js")).render),
+  },
+];

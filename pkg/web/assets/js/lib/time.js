@@ -16,14 +16,22 @@ export function age(iso) {
 }
 
 /** @param {string} iso */
-export const ago = (iso) => (age(iso) === "now" ? "just now" : `${age(iso)} ago`);
+const ago = (iso) => (age(iso) === "now" ? "just now" : `${age(iso)} ago`);
+
+/** @param {string} iso */
+const exactly = (iso) => ({ datetime: iso, title: new Date(iso).toLocaleString() });
 
 /**
  * How long ago, with the exact time as its tooltip.
  * @param {string} iso
  */
-export const moment = (iso) =>
-  h("time", { datetime: iso, title: new Date(iso).toLocaleString() }, ago(iso));
+export const moment = (iso) => h("time", exactly(iso), ago(iso));
+
+/**
+ * The same, as short as the end of a row needs it.
+ * @param {string} iso
+ */
+export const rowAge = (iso) => h("time.task-age", exactly(iso), age(iso));
 
 /**
  * A running clock, such as 3:07.

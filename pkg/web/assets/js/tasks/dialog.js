@@ -10,7 +10,6 @@ import { command, copy } from "../ui/copy.js";
 import { dialog } from "../ui/dialog.js";
 import { icon } from "../ui/icon.js";
 import { loading, section } from "../ui/page.js";
-import { taskActions } from "../views.js";
 import { overlapList, overlapsOf } from "./forecast.js";
 import { attemptRow, attempts } from "./landings.js";
 import { needsOf } from "./needs.js";
@@ -75,7 +74,8 @@ function details(task) {
     facts(task),
     h(
       "div.task-actions",
-      taskActions.map((action) => action(task)),
+      Boolean(task.ahead) &&
+        h("a.btn", { href: href("review", task.task) }, icon("diff"), "Review changes"),
       threadButton(task.task),
     ),
     error && refusalNotice(error.message),

@@ -1,7 +1,7 @@
 import { h } from "../lib/dom.js";
 import { live } from "../lib/live.js";
 import { href } from "../lib/route.js";
-import { age } from "../lib/time.js";
+import { rowAge } from "../lib/time.js";
 import { shortCommit } from "../lib/words.js";
 import { icon } from "../ui/icon.js";
 import { section } from "../ui/page.js";
@@ -81,11 +81,7 @@ export function attemptRow(entry, title) {
         h(title ? "span.task-about.truncate" : "span", outcome(entry)),
       ),
       output && h("span.chip", icon("terminal"), "Output"),
-      h(
-        "time.task-age",
-        { datetime: entry.at, title: new Date(entry.at).toLocaleString() },
-        age(entry.at),
-      ),
+      rowAge(entry.at),
     ),
   );
 }

@@ -1,7 +1,7 @@
 import { h } from "../lib/dom.js";
 import { live } from "../lib/live.js";
 import { href } from "../lib/route.js";
-import { age } from "../lib/time.js";
+import { rowAge } from "../lib/time.js";
 import { icon } from "../ui/icon.js";
 import { overlapsOf } from "./forecast.js";
 import { needsOf } from "./needs.js";
@@ -35,7 +35,7 @@ export function taskRow(task) {
       ),
       diffStat(task),
       progressBar(task),
-      since && h("time.task-age", { datetime: since }, age(since)),
+      since && rowAge(since),
     ),
   );
 }
@@ -107,10 +107,7 @@ export function progressBar(task) {
       "aria-valuenow": done,
       "aria-valuetext": `${done} of ${total} steps done`,
     },
-    meter(done / total),
+    h("span.meter", h("span", { style: { width: `${(done / total) * 100}%` } })),
     h("span", `${done}/${total}`),
   );
 }
-
-/** @param {number} share from 0 to 1 */
-export const meter = (share) => h("span.meter", h("span", { style: { width: `${share * 100}%` } }));

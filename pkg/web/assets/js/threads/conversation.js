@@ -107,7 +107,7 @@ function messages(thread, all) {
       "div",
       { role: "log" },
       h(
-        "ol.messages",
+        "ol",
         told.slice(skipped).map((message) => messageItem(message, thread, stopFollowing)),
       ),
     ),

@@ -1,7 +1,6 @@
 import { h } from "../lib/dom.js";
 import { live } from "../lib/live.js";
-import { currentRoute } from "../lib/route.js";
-import { age } from "../lib/time.js";
+import { rowAge } from "../lib/time.js";
 import { empty, loading, page } from "../ui/page.js";
 import { rowKeys } from "../ui/rows.js";
 import { conversation } from "./conversation.js";
@@ -9,29 +8,22 @@ import { isFinished, threadChip, threadHref, threadOf } from "./summary.js";
 
 /** @import { ThreadSummary } from "./types.js" */
 
-/** @type {import("../views.js").View} */
-export const threadsView = {
-  id: "threads",
-  title: "Threads",
-  icon: "comment",
-  // The runner is opt-in, and so is its part of the page.
-  listed: () => Boolean(live.threads?.length) || currentRoute()[0] === "threads",
-  render([kind, name]) {
-    const { threads } = live;
-    if (!threads) return page({ title: "Threads" }, loading());
-    if (threads.length === 0) return page({ title: "Threads" }, noThreads());
-    const chosen = kind ? threadOf(kind === "product" ? null : name) : undefined;
-    return h(
-      "div.threads",
-      { ...rowKeys, class: { reading: chosen } },
-      page(
-        { title: "Threads", fill: true },
-        h("div.page-scroll", kind && !chosen && missing(name), index(threads, chosen)),
-      ),
-      chosen ? conversation(chosen) : h("div.thread.unchosen", unchosen()),
-    );
-  },
-};
+/** @param {string[]} args the thread that is open, if one is */
+export function render([kind, name]) {
+  const { threads } = live;
+  if (!threads) return page({ title: "Threads" }, loading());
+  if (threads.length === 0) return page({ title: "Threads" }, noThreads());
+  const chosen = kind ? threadOf(kind === "product" ? null : name) : undefined;
+  return h(
+    "div.threads",
+    { ...rowKeys, class: { reading: chosen } },
+    page(
+      { title: "Threads", fill: true },
+      h("div.page-scroll", kind && !chosen && missing(name), index(threads, chosen)),
+    ),
+    chosen ? conversation(chosen) : h("div.thread.unchosen", unchosen()),
+  );
+}
 
 /**
  * @param {ThreadSummary[]} threads
@@ -42,12 +34,12 @@ function index(threads, chosen) {
   const groupOf = (thread) => {
     if (thread.task === null) return "Product";
     if (isFinished(thread)) return "Finished";
-    return ["parked", "unknown"].includes(thread.status) ? "Needs you" : "Under way";
+    return ["parked", "unknown"].includes(thread.status) ? "Needs you" : "In progress";
   };
-  return ["Product", "Needs you", "Under way", "Finished"].map((title) => {
+  return ["Product", "Needs you", "In progress", "Finished"].map((title) => {
     const group = threads.filter((thread) => groupOf(thread) === title);
     // Rows that went by their latest message would jump under the pointer.
-    if (title === "Under way") group.sort((a, b) => String(a.task).localeCompare(String(b.task)));
+    if (title === "In progress") group.sort((a, b) => String(a.task).localeCompare(String(b.task)));
     return (
       group.length > 0 &&
       h(
@@ -74,14 +66,14 @@ function row(thread, isChosen) {
     { key: task ?? "" },
     h(
       "a.row.thread-row",
-      { id: `thread-${task ?? ""}`, href: threadHref(task), "aria-current": isChosen && "true" },
+      { id: `thread-${task ?? ""}`, href: threadHref(task), "aria-current": isChosen || null },
       h(
         "span.task-main",
         h("span.task-name.truncate", thread.subject || task),
         h("span.task-about.truncate", task ?? "The whole repository"),
       ),
       threadChip(thread),
-      updatedAt && h("time.task-age", { datetime: updatedAt }, age(updatedAt)),
+      updatedAt && rowAge(updatedAt),
     ),
   );
 }

@@ -6,7 +6,8 @@ import { live } from "../lib/live.js";
  * @param {string} html
  */
 export function markdown(html) {
-  return h("div.markdown", { html, onupdate: html.includes("data-todo") && resolveMentions });
+  const onupdate = html.includes("data-todo") && resolveMentions;
+  return h("div.markdown", { html, dir: "auto", onupdate });
 }
 
 /**

@@ -73,7 +73,7 @@ export function createDialog() {
       error && refusalNotice(error.message),
       mine.action.notice(),
       h(
-        "div.worktree-buttons",
+        "div.form-buttons",
         h("button.btn", { type: "button", onclick: close }, mine.action.busy ? "Close" : "Cancel"),
         h(
           "button.btn.primary",

@@ -44,7 +44,7 @@ export function removalPrompt(tree) {
     { onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && keep() },
     action.refusal ? refusalNotice(action.refusal.message) : h("p", consequences(tree)),
     h(
-      "div.worktree-buttons",
+      "div.form-buttons",
       h("button.btn", { id: "keep-worktree", onclick: keep }, "Keep"),
       h(
         "button.btn.danger",

@@ -17,25 +17,19 @@ const measuring = new Action();
 /** Bytes by id, as last measured. @type {Map<string, number | undefined>} */
 let sizes = new Map();
 
-/** @type {import("../views.js").View} */
-export const worktreesView = {
-  id: "worktrees",
-  title: "Worktrees",
-  icon: "folder",
-  render() {
-    const { rows, refusal } = listing;
-    const content = h(
-      "div.worktrees",
-      keepListing,
-      refusal && refusal.reason !== "offline" && refusalNotice(refusal.message),
-      measuring.notice(),
-      rows
-        ? [removedNotice(rows), lists(rows), manageNotice("add or remove worktrees")]
-        : !refusal && loading(),
-    );
-    return [page({ title: "Worktrees", actions: actions(rows ?? []) }, content), createDialog()];
-  },
-};
+export function render() {
+  const { rows, refusal } = listing;
+  const content = h(
+    "div.worktrees",
+    keepListing,
+    refusal && refusal.reason !== "offline" && refusalNotice(refusal.message),
+    measuring.notice(),
+    rows
+      ? [removedNotice(rows), lists(rows), manageNotice("add or remove worktrees")]
+      : !refusal && loading(),
+  );
+  return [page({ title: "Worktrees", actions: actions(rows ?? []) }, content), createDialog()];
+}
 
 async function measure() {
   /** @type {Worktree[]} */
