@@ -6,12 +6,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 )
 
 func init() {
 	register("large", "the Go standard library's source as a repository", func(b *bench) {
-		p, runs := standardLibrary(b), b.size(5, 1)
+		p, runs := standardLibrary(b), b.size(9, 1)
 		b.note("files", "%d", strings.Count(p.Git("ls-files"), "\n")+1)
 		git := func(args ...string) time.Duration {
 			p.Settle()
@@ -19,8 +20,15 @@ func init() {
 		}
 		plain := func(run int) string { return fmt.Sprint("../plain-", run) }
 
-		gitAdd := median(runs, func(run int) time.Duration { return git("worktree", "add", "--quiet", plain(run)) })
-		add := median(runs, func(run int) time.Duration { return p.time(p.Repo, "add", taskName(run)) })
+		// They take turns, each after a flush, so that neither pays for the other's writes.
+		var gitAdds, adds []time.Duration
+		for run := range runs {
+			syscall.Sync()
+			gitAdds = append(gitAdds, git("worktree", "add", "--quiet", plain(run)))
+			syscall.Sync()
+			adds = append(adds, p.time(p.Repo, "add", taskName(run)))
+		}
+		gitAdd, add := middle(gitAdds), middle(adds)
 		b.atLeast("add", ratio(gitAdd, add), 1.3, "× git's speed", versus(add, "git worktree add", gitAdd))
 
 		// Both kinds of tree have a commit made in them, which refreshes the index.

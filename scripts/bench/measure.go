@@ -30,8 +30,11 @@ func median(runs int, sample func(run int) time.Duration) time.Duration {
 	for run := range samples {
 		samples[run] = sample(run)
 	}
-	slices.Sort(samples)
-	return samples[runs/2]
+	return middle(samples)
+}
+
+func middle(samples []time.Duration) time.Duration {
+	return slices.Sorted(slices.Values(samples))[len(samples)/2]
 }
 
 // footprint watches a process for a while, and gives its peak resident memory

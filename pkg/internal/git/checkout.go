@@ -4,17 +4,15 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 )
 
-// Populate writes the files of a worktree that was registered without them,
-// on every core.
+// Populate writes the files of a worktree that was registered without them.
+// Even two cores gain from many workers: git shares files out by count, not by
+// size, and a worker often waits for the disk.
 func (t *Tree) Populate(ctx context.Context) error {
-	workers := strconv.Itoa(min(2*runtime.NumCPU(), 16))
-	_, err := t.configured("checkout.workers="+workers).write(ctx, "read-tree", "-u", "--reset", "HEAD")
+	_, err := t.configured("checkout.workers=16").write(ctx, "read-tree", "-u", "--reset", "HEAD")
 	return err
 }
 
