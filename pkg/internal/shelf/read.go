@@ -87,7 +87,7 @@ func (s Shelf) adoptStrays(snapshot *Snapshot, names []string) {
 		if text, bad := s.readText(textName(id), id); bad == nil {
 			snapshot.Todos = append(snapshot.Todos, &backlog.Todo{ID: id, Revision: text.Revision})
 			snapshot.Texts[id] = text
-		} else {
+		} else if !bad.Absent() { // else it was dropped after the listing
 			snapshot.Unreadable[id] = bad
 		}
 	}

@@ -144,6 +144,15 @@ func TestAWriterKilledJustAfterItsCommitHasHappened(t *testing.T) {
 	}
 }
 
+func TestAFileDroppedSinceTheListingIsNoProblem(t *testing.T) {
+	s := churned(t, 6)
+	snapshot, _ := s.open()
+	s.adoptStrays(snapshot, []string{"1", "2", "3"})
+	if problems := snapshot.Problems(); len(problems) > 0 || !slices.Equal(backlog.IDs(snapshot.Todos), []int{4, 5, 6}) {
+		t.Errorf("todos %v, problems %v", backlog.IDs(snapshot.Todos), problems)
+	}
+}
+
 func TestALostBoardLosesNoTodo(t *testing.T) {
 	s := churned(t, 4)
 	_ = os.WriteFile(s.Store.Path(boardName), []byte(`{"todos":[null]}`), 0o600)
