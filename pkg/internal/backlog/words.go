@@ -13,8 +13,10 @@ import (
 
 var (
 	mentionPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[^\w&/#\\])#([1-9]\d{0,8})\b`) })
-	pathPattern    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?:^|[\\s(\\[\"'`*])@(\"[^\"\\s][^\"\\n]*\"|[^\\s`\"]+)") })
-	codePattern    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`+[^`]+`+") })
+	pathPattern    = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("(?:^|[\\s(\\[\"'`*])@(\"[^\"\\s][^\"\\n]*\"|[^\\s`\"]+)")
+	})
+	codePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`+[^`]+`+") })
 )
 
 // Mentions lists the other todos that the text names as #N, outside code, once
