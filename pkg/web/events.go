@@ -35,6 +35,9 @@ func (s *server) streamEvents(w http.ResponseWriter, r *http.Request) error {
 		editions, changed := s.hub.latest()
 		if sent != nil || overdue || isComplete(editions) {
 			allowWriting(w, streamPatience)
+			if sent == nil { // an open page outlives the server that it came from
+				send("server", whole(map[string]any{"page": s.page, "manage": s.Manage}).data)
+			}
 			for _, name := range slices.Sorted(maps.Keys(editions)) {
 				if editions[name] != sent[name] {
 					editions[name].tell(name, sent[name], send)

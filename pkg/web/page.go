@@ -29,6 +29,7 @@ func (s *server) servePage(mux *http.ServeMux) {
 	files, version := readAssets()
 	// The address changes with the content, so a browser asks for each file once.
 	root := "/assets/" + version
+	s.page = fmt.Sprintf("%s-%.6x", version, sha256.Sum256([]byte(s.dir)))
 	for name, content := range files {
 		if name != "index.html" {
 			mux.Handle("GET "+root+"/"+name, asset(name, content, "private, max-age=31536000, immutable"))
@@ -41,7 +42,7 @@ func (s *server) servePage(mux *http.ServeMux) {
 	// No template package: linking one keeps every unused method in the binary, which slows every command.
 	page := strings.NewReplacer(
 		"{{.Repository}}", html.EscapeString(s.name), "{{.Manage}}", strconv.FormatBool(s.Manage),
-		"{{.Assets}}", root, "{{.Modules}}", preloads.String(),
+		"{{.Page}}", s.page, "{{.Assets}}", root, "{{.Modules}}", preloads.String(),
 	).Replace(string(files["index.html"]))
 	mux.Handle("GET /{$}", asset("index.html", []byte(page), "no-cache"))
 }

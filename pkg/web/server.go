@@ -40,6 +40,7 @@ type server struct {
 
 	dir      string // the main tree, so that no task is "this task"
 	name     string
+	page     string // changes with the assets and the repository, and so tells an open page that it is stale
 	hub      *hub
 	stopping context.Context //nolint:containedctx // a write outlives its request, but not the server
 }

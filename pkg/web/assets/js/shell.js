@@ -64,5 +64,15 @@ function banners() {
   if (connection.offline) {
     return [banner("Offline: the server is not answering, so what you see may be stale.")];
   }
-  return [...new Set(connection.problems.values())].map(banner);
+  // Reloading is left to the person, who may be typing.
+  const stale =
+    session.stale &&
+    h(
+      "div.banner",
+      { role: "alert" },
+      icon("refresh"),
+      h("p", "The server is now another version, or serves another repository."),
+      h("button.btn", { onclick: () => location.reload() }, "Reload"),
+    );
+  return [stale, [...new Set(connection.problems.values())].map(banner)];
 }

@@ -1,5 +1,6 @@
 import { refetchAll } from "./api.js";
 import { redraw } from "./dom.js";
+import { adoptServer } from "./session.js";
 import { subscribe } from "./stream.js";
 
 /**
@@ -31,7 +32,9 @@ function apply(batch) {
   for (const { event, data } of batch) {
     const kind = event.replace(/_removed$/, "");
     const list = ITEMS[kind];
-    if (event === "problem") {
+    if (event === "server") {
+      adoptServer(data);
+    } else if (event === "problem") {
       connection.problems.set(data.feed, data.message);
     } else if (!list) {
       live[event] = data;

@@ -8,7 +8,15 @@ const meta = (name) => document.querySelector(`meta[name="${name}"]`)?.getAttrib
 export const session = {
   repository: meta("arbor-repository") ?? "",
   manage: meta("arbor-manage") === "true",
+  /** Whether the server would now send another page than this. */
+  stale: false,
 };
+
+/** @param {{page: string, manage: boolean}} server the one that answers now */
+export function adoptServer({ page, manage }) {
+  session.manage = manage;
+  session.stale = page !== meta("arbor-page");
+}
 
 export const token = () => localStorage.getItem(TOKEN_KEY);
 

@@ -1,0 +1,35 @@
+package browser_test
+
+import (
+	"testing"
+
+	"git-arbor/pkg/testbrowser"
+	"git-arbor/pkg/testrepo"
+)
+
+func TestAnOpenPageFollowsAnotherServer(t *testing.T) {
+	onBothScreens(t, func(t *testing.T, screen testbrowser.Screen) {
+		repo := testrepo.New(t)
+		repo.Task("auth").Write("ARBOR.md", askingPlan)
+		server := testbrowser.Serve(t, repo)
+		tab := server.Open(screen, "#inbox")
+		tab.See(".notice >> git arbor dev --manage")
+
+		// The person does as the notice says.
+		server.Stop()
+		server = testbrowser.Serve(t, repo, "--port", server.Port, "--manage")
+		tab.Fill(".token-form input", server.Token)
+		tab.Type("\n")
+		tab.See(".choice input:enabled")
+		tab.Gone(".banner")
+
+		server.Stop()
+		testbrowser.Serve(t, testrepo.New(t), "--port", server.Port)
+		tab.See(".banner >> another repository")
+		tab.Shot("stale-page")
+		tab.See(".banner button >> Reload")
+		tab.Reload()
+		tab.See(".empty >> Nothing waits for you")
+		tab.Gone(".banner")
+	})
+}
