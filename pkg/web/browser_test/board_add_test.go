@@ -166,15 +166,5 @@ func TestBoardOffline(t *testing.T) {
 		b.Click(".unsent button >> Try again")
 		b.awaitWords(8, "Not lost", "")
 		b.Gone(".unsent")
-
-		// This view's modules have not been fetched yet.
-		b.server.Stop()
-		b.Click(".nav-link >> Worktrees")
-		b.See(".notice >> could not be loaded")
-		b.server.Start()
-		b.Gone(".banner")
-		b.See(".page button >> Reload")
-		b.Reload()
-		b.See(".empty >> No worktrees")
 	})
 }

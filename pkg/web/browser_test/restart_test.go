@@ -33,3 +33,28 @@ func TestAnOpenPageFollowsAnotherServer(t *testing.T) {
 		tab.Gone(".banner")
 	})
 }
+
+func TestAViewFirstOpenedWithoutTheServer(t *testing.T) {
+	onBoard(t, func(*board) {}, func(b *board) {
+		b.server.Stop()
+		b.See(".banner >> Offline")
+		b.Click(".nav-link >> Worktrees")
+		b.See(".empty >> Waiting for the server")
+		b.Shot("view-waiting")
+		b.server.Start()
+		b.See(".empty >> No worktrees")
+
+		// With its stream taken away, the page learns of the loss only after it has asked for the view.
+		b.Run(`void navigator.locks.request("arbor.events", {steal: true}, () => new Promise((end) => { window.release = end; }))`)
+		b.Until("window.release")
+		b.server.Stop()
+		b.Run(`location.hash = "threads"`)
+		b.See(".notice >> could not be loaded")
+		b.Run("release()")
+		b.See(".page button:disabled >> Reload")
+		b.server.Start()
+		b.See(".page button:enabled >> Reload")
+		b.Reload()
+		b.See(".empty >> No threads")
+	})
+}
