@@ -75,10 +75,10 @@ func (l Lookout[News]) Start(ctx context.Context) <-chan News {
 func (l *lookout[News]) run(ctx context.Context, reports chan<- News) {
 	defer close(reports)
 	var events <-chan fsnotify.Event
-	var failures <-chan error
 	if l.watcher != nil {
 		defer l.watcher.Close()
-		events, failures = l.watcher.Events, l.watcher.Errors
+		events = l.watcher.Events
+		go discardErrors(l.watcher) // the next patrol finds what they were about
 	}
 	patrols, clock := time.Tick(patrol), time.Tick(l.ClockEvery)
 	var heard, ready News
@@ -109,8 +109,15 @@ func (l *lookout[News]) run(ctx context.Context, reports chan<- News) {
 			ready |= l.takePulse()
 		case <-clock:
 			ready |= l.Clock
-		case <-failures: // events were dropped, and the next patrol finds what they were about
 		}
+	}
+}
+
+// discardErrors needs a goroutine of its own: fsnotify sends some errors while
+// it holds the lock that Add, Remove and WatchList wait for.
+func discardErrors(watcher *fsnotify.Watcher) {
+	for range watcher.Errors {
+		continue
 	}
 }
 

@@ -17,10 +17,10 @@ const slowTick = time.Second
 func (s *Store) Watch(ctx context.Context, dirs ...string) <-chan struct{} {
 	changed := make(chan struct{}, 1)
 	var events <-chan fsnotify.Event
-	var failures <-chan error
 	subscribe, stop := func() {}, func() {}
 	if watcher, err := fsnotify.NewWatcher(); err == nil {
-		events, failures = watcher.Events, watcher.Errors
+		events = watcher.Events
+		go discardErrors(watcher) // the next tick stands in for dropped events
 		stop = func() { _ = watcher.Close() }
 		subscribe = func() {
 			for _, dir := range dirs {
@@ -43,7 +43,6 @@ func (s *Store) Watch(ctx context.Context, dirs ...string) <-chan struct{} {
 				if event.Has(fsnotify.Create) {
 					subscribe()
 				}
-			case <-failures:
 			}
 			select {
 			case changed <- struct{}{}:
