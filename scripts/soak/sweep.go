@@ -34,10 +34,10 @@ func (c sweepCase) try(t testrepo.TB, f fault, step int, reached *bool) {
 	}
 	r := &trial{world: newWorld(t, megabytes)}
 	r.Config("mergeRetryCount", "9")
-	c.prepare(r)
-	if f == stop {
+	if f == stop { // first, since a bystander may come to wait for the victim
 		r.Config("leaseStalenessMs", "300")
 	}
+	c.prepare(r)
 
 	v := r.startVictim(f, step, c.command...)
 	free := func() {}
