@@ -30,6 +30,9 @@ func needBrowser(t *testing.T) {
 	}
 }
 
+// warnsOfLeaving is true on a page that would ask before it is closed or reloaded.
+const warnsOfLeaving = `!dispatchEvent(new Event("beforeunload", { cancelable: true }))`
+
 // onBothScreens runs a test at phone and at desktop width, side by side.
 func onBothScreens(t *testing.T, test func(*testing.T, testbrowser.Screen)) {
 	t.Helper()

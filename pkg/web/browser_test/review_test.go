@@ -207,12 +207,14 @@ func TestANoteBeingWrittenOutlastsLiveUpdates(t *testing.T) {
 	tab.See(".verdict >> has moved on")
 	tab.Type("thought")
 	tab.SeeTexts(".draft", "Half a thought")
+	tab.Until(warnsOfLeaving)
 
 	// Its line has another number now, and the note still goes where it was begun.
 	tab.Click("button >> Load it")
 	tab.See(".note:has(.draft) .note-quote >> upload/retry.go:11")
 	tab.Click("button >> Add note")
 	tab.See(`.line:has([data-new="13"]) + .line-notes >> Half a thought`)
+	tab.Until("!" + warnsOfLeaving)
 	wantIn(t, main.Arbor("note", "list", "upload", "--json"), `"line":13,"commit":"`+read)
 }
 

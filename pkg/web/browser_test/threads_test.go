@@ -124,12 +124,14 @@ esac`)
 		tab.Click(".thread a >> Plan")
 		tab.Click(".task-question a >> Answer")
 		tab.Until(`location.hash === "#inbox/fix-login-1"`)
+		tab.Until(warnsOfLeaving)
 		tab.Click(".nav-link >> Threads")
 		tab.Click(".thread-row >> Fix login")
 
 		tab.Click(".thread-composer button >> Reply")
 		tab.See(".message.own >> Keep the old one")
 		tab.SeeTexts("#thread-text", "")
+		tab.Until("!" + warnsOfLeaving)
 
 		// Neither live output nor the task's end takes away what is being typed.
 		tab.Fill("#thread-text", "Too")

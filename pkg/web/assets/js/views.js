@@ -29,7 +29,7 @@ export const views = [
     icon: "diff",
     parent: "inbox",
     listed: () => false,
-    ...onDemand("Review", async () => (await import("./review/view.js")).reviewView.render),
+    ...onDemand("Review", async () => (await import("./review/view.js")).render),
   },
   {
     id: "threads",

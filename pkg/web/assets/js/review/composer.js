@@ -5,6 +5,11 @@ import { manageNotice } from "../ui/manage.js";
 
 let nextId = 0;
 
+addEventListener("beforeunload", (event) => {
+  const fields = /** @type {HTMLTextAreaElement[]} */ ([...document.querySelectorAll(".draft")]);
+  if (fields.some((field) => field.value.trim())) event.preventDefault();
+});
+
 /** Text that has been typed and not yet sent. */
 export class Draft extends Action {
   id = `draft-${nextId++}`;

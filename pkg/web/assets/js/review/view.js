@@ -15,21 +15,6 @@ import { approveDialog, changesDialog, hasLanded, verdictBar } from "./verdict.j
 
 /** @import { Diff } from "./types.js" */
 
-/** @type {import("../views.js").View} */
-export const reviewView = {
-  id: "review",
-  title: "Review",
-  icon: "diff",
-  parent: "inbox",
-  listed: () => false,
-  render: ([task = "", scope]) => render(task, scope === "since-approval"),
-};
-
-/** @param {import("../lib/types.js").Task} task */
-export const reviewAction = (task) =>
-  Boolean(task.ahead) &&
-  h("a.btn", { href: href("review", task.task) }, icon("diff"), "Review changes");
-
 /** Reviews outlast a visit to another view, and so do their drafts. By the task's id. @type {Map<string, Review>} */
 const reviews = new Map();
 /** @type {Review | undefined} */
@@ -59,11 +44,9 @@ function reviewOf(task) {
   return onScreen;
 }
 
-/**
- * @param {string} task
- * @param {boolean} sinceApproval
- */
-function render(task, sinceApproval) {
+/** @param {string[]} args */
+export function render([task = "", scope]) {
+  const sinceApproval = scope === "since-approval";
   const review = reviewOf(task);
   if (review && review.sinceApproval !== sinceApproval) review.load(sinceApproval);
   review?.follow();

@@ -10,6 +10,10 @@ import { isFinished, threadPath } from "./summary.js";
 /** What is typed for a thread is kept while another is read. @type {Map<string | null, {text: string, action: Action}>} */
 const drafts = new Map();
 
+addEventListener("beforeunload", (event) => {
+  if ([...drafts.values()].some((draft) => draft.text.trim())) event.preventDefault();
+});
+
 /**
  * @param {ThreadSummary} thread
  * @param {() => void} onsent
