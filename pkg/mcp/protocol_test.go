@@ -83,3 +83,20 @@ func TestNullIsAnArgumentLeftOut(t *testing.T) {
 	contains(t, c.refused("usage", "todo_add", object{"subject": nil}), "subject")
 	contains(t, c.refused("usage", "todo_add", object{"subject": "a", "detail": "b"}), "It takes: blockedBy, ")
 }
+
+func TestACallThatIsTooLongIsAnsweredByItsID(t *testing.T) {
+	t.Parallel()
+	params := `"params":{"id":1,"text":"` + strings.Repeat("x", maxLine) + `","id":2}`
+	for around, want := range map[string]string{
+		`{"jsonrpc":"2.0","id":7,"method":"ping",%s}`:         `"id":7,`,
+		`{"method": "ping", %s, "jsonrpc": "2.0", "id": "a"}`: `"id":"a",`,
+		`{"jsonrpc":"2.0","method":"ping",%s}`:                `"id":null,`,
+	} {
+		var answer strings.Builder
+		s := &sieve{lines: bufio.NewReader(strings.NewReader(fmt.Sprintf(around, params) + "\n")), out: &answer}
+		if n, _ := s.Read(make([]byte, 1)); n != 0 {
+			t.Errorf("%s was let through", around)
+		}
+		contains(t, answer.String(), want)
+	}
+}

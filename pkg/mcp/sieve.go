@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -48,13 +49,13 @@ func (s *sieve) Read(p []byte) (int, error) {
 		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
 		switch {
 		case tooLong:
-			s.reject(nil, jsonrpc.CodeInvalidRequest, fmt.Sprintf("a message is at most %d MB", maxLine>>20))
+			s.reject(idAtAnEnd(line), jsonrpc.CodeInvalidRequest, fmt.Sprintf("a message is at most %d MB", maxLine>>20))
 		case len(line) == 0:
 		case !json.Valid(line):
 			s.reject(nil, jsonrpc.CodeParseError, "the line is not JSON; a message is one line")
 		default:
 			if err := checkMessages(line); err != nil {
-				s.reject(line, jsonrpc.CodeInvalidRequest, err.Error())
+				s.reject(idOf(line), jsonrpc.CodeInvalidRequest, err.Error())
 			} else {
 				s.passing.Reset(append(line, '\n'))
 			}
@@ -63,12 +64,14 @@ func (s *sieve) Read(p []byte) (int, error) {
 	return s.passing.Read(p)
 }
 
-// nextLine reads to the end of a line, but keeps none of one that is too long.
+// nextLine reads to the end of a line, but keeps only the two ends of one that is too long.
 func (s *sieve) nextLine() (line []byte, tooLong bool, err error) {
+	const end = 1000
 	for {
 		part, err := s.lines.ReadSlice('\n')
-		if tooLong = tooLong || len(line)+len(part) > maxLine; !tooLong {
-			line = append(line, part...)
+		line = append(line, part...)
+		if tooLong = tooLong || len(line) > maxLine; tooLong {
+			line = append(line[:end], line[len(line)-end:]...)
 		}
 		if errors.Is(err, io.EOF) && len(line) > 0 {
 			return line, tooLong, nil
@@ -97,12 +100,27 @@ func checkMessages(line []byte) error {
 	return nil
 }
 
-// reject answers with the line's id if it has one, so that its caller stops waiting.
-func (s *sieve) reject(line []byte, code int64, why string) {
+func idOf(line []byte) json.RawMessage {
 	var request struct {
 		ID json.RawMessage `json:"id"`
 	}
 	_ = json.Unmarshal(line, &request)
-	reply, _ := json.Marshal(map[string]any{"jsonrpc": "2.0", "id": request.ID, "error": jsonrpc.Error{Code: code, Message: why}})
+	return request.ID
+}
+
+// idAtAnEnd finds the id of a line that has lost its middle. Clients write it
+// either before the params or last.
+func idAtAnEnd(line []byte) json.RawMessage {
+	const id, plain = `"id"\s*:\s*(-?\d+|"[^"\\]*")\s*`, `\s*"\w+"\s*:\s*"[^"\\]*"\s*`
+	found := regexp.MustCompile(`^\{(?:` + plain + `,)*\s*` + id + `,|,\s*` + id + `(?:,` + plain + `)*\}$`).FindSubmatch(line)
+	if found == nil {
+		return nil
+	}
+	return idOf(fmt.Appendf(nil, `{"id":%s%s}`, found[1], found[2]))
+}
+
+// reject answers with the line's id if it has one, so that its caller stops waiting.
+func (s *sieve) reject(id json.RawMessage, code int64, why string) {
+	reply, _ := json.Marshal(map[string]any{"jsonrpc": "2.0", "id": id, "error": jsonrpc.Error{Code: code, Message: why}})
 	_, _ = s.Write(append(reply, '\n')) // the end of the input tells of a client that has gone
 }
