@@ -100,3 +100,13 @@ func TestACallThatIsTooLongIsAnsweredByItsID(t *testing.T) {
 		contains(t, answer.String(), want)
 	}
 }
+
+func TestAWrongArgumentIsNotQuotedWhole(t *testing.T) {
+	t.Parallel()
+	refusal := connect(t, testrepo.New(t)).refused("usage", "todo_add", object{"subject": "a", "blockedBy": strings.Repeat("x", 1<<20)})
+	if len(refusal) > 2000 {
+		t.Fatalf("the refusal has %d bytes", len(refusal))
+	}
+	contains(t, refusal, "/properties/blockedBy")
+	contains(t, refusal, "has type")
+}

@@ -43,7 +43,7 @@ func offer[In, Out any](name string, does effect, description string, verb func(
 			return s.call(ctx, request, does, func(ctx context.Context) (any, error) {
 				in, err := decode[In](request.Params.Arguments, resolved)
 				if err != nil {
-					return nil, arbor.Refuse(arbor.Usage, "wrong arguments for %s: %v", name, err).
+					return nil, arbor.Refuse(arbor.Usage, "wrong arguments for %s: %s", name, abridged(err.Error())).
 						Say("It takes: %s.", cmp.Or(strings.Join(slices.Sorted(maps.Keys(schema.Properties)), ", "), "none"))
 				}
 				repo, err := s.open(ctx)
@@ -84,6 +84,16 @@ func decode[In any](arguments json.RawMessage, schema *jsonschema.Resolved) (in 
 		return in, err
 	}
 	return in, json.Unmarshal(arguments, &in)
+}
+
+// abridged drops the middle of a complaint that quotes a long value, which
+// would fill the agent's context.
+func abridged(complaint string) string {
+	const end = 200
+	if len(complaint) <= 3*end {
+		return complaint
+	}
+	return strings.ToValidUTF8(complaint[:end]+"…"+complaint[len(complaint)-end:], "")
 }
 
 // call runs a verb, passing its progress on and gathering its warnings.
