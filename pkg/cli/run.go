@@ -2,12 +2,12 @@ package cli
 
 import (
 	"context"
-	"io"
 	"net"
 	"os"
 	"strings"
 
 	"git-arbor/pkg/internal/arbor"
+	"git-arbor/pkg/mcp"
 	"git-arbor/pkg/runner"
 )
 
@@ -64,10 +64,6 @@ func (c *runToolsCommand) run(ctx context.Context, in *invocation) error {
 	}
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	go func() {
-		_, _ = io.Copy(conn, in.stdin)
-		_ = conn.Close()
-	}()
-	_, _ = io.Copy(in.stdout, conn) // whichever side hangs up, that is the end
+	mcp.Relay(conn, in.stdin, in.stdout)
 	return nil
 }

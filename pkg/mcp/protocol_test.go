@@ -93,7 +93,7 @@ func TestACallThatIsTooLongIsAnsweredByItsID(t *testing.T) {
 		`{"jsonrpc":"2.0","method":"ping",%s}`:                `"id":null,`,
 	} {
 		var answer strings.Builder
-		s := &sieve{lines: bufio.NewReader(strings.NewReader(fmt.Sprintf(around, params) + "\n")), out: &answer}
+		s := newSieve(strings.NewReader(fmt.Sprintf(around, params)+"\n"), &answer)
 		if n, _ := s.Read(make([]byte, 1)); n != 0 {
 			t.Errorf("%s was let through", around)
 		}

@@ -26,8 +26,30 @@ type sieve struct {
 	out     io.Writer
 }
 
+func newSieve(in io.Reader, out io.Writer) *sieve {
+	return &sieve{lines: bufio.NewReader(in), out: out}
+}
+
+// Relay connects a client's streams to another MCP server through a sieve,
+// until either hangs up.
+func Relay(server io.ReadWriteCloser, in io.Reader, out io.Writer) {
+	s := newSieve(in, out)
+	go func() {
+		_, _ = io.Copy(server, s)
+		_ = server.Close()
+	}()
+	for answers := bufio.NewReader(server); ; {
+		line, err := answers.ReadBytes('\n') // whole, so that no rejection lands inside it
+		if err != nil {
+			return
+		} else if _, err := s.Write(line); err != nil {
+			return
+		}
+	}
+}
+
 func sieved(in io.Reader, out io.Writer) sdk.Transport {
-	s := &sieve{lines: bufio.NewReader(in), out: out}
+	s := newSieve(in, out)
 	return &sdk.IOTransport{Reader: s, Writer: s, MaxLineLength: -1}
 }
 

@@ -138,3 +138,20 @@ func TestWhatIsNotTheRunnersIsLeftAlone(t *testing.T) {
 	f.contains(f.refuses(arbor.Usage, "thread", "b-2"), "b-2.jsonl:1")
 	f.equal("the thread", f.Read(".git/arbor/threads/live/b-2.jsonl"), "not a message\n")
 }
+
+// The script is a second client of the run's tool server, started as the agent's own was.
+func TestABadLineDoesNotCostARunItsTools(t *testing.T) {
+	f := setUp(t, buildStage, `commit a
+run=$(grep -o '"run":"[a-z0-9]*' "$(git rev-parse --git-common-dir)/arbor/threads/live/a-1.jsonl" | cut -d'"' -f4)
+socket=${TMPDIR:-/tmp}/git-arbor-$run/tools
+[ -e "$socket" ] || socket=/tmp/git-arbor-$run/tools
+{
+	echo hello
+	printf '{"jsonrpc":"2.0","id":1,"method":"ping","params":{"a":"'; head -c 17000000 /dev/zero | tr '\0' x; echo '"}}'
+	echo '{"jsonrpc":"2.0","id":2,"method":"ping"}'
+	await answered
+} | git-arbor run-tools "$socket" | { head -n 3 >"$NOTES/answers"; touch "$NOTES/answered"; }
+handoff`, "a")
+	f.once("merged a-1")
+	f.contains(f.notes.Read("answers"), "not JSON", `at most 16 MB"},"id":1`, `"id":2,"result"`)
+}

@@ -36,7 +36,7 @@ func socketDir(run string) string {
 }
 
 // toolServer holds one run's tools. The stdio server that the agent is handed
-// only carries bytes to its socket, so the tools go when the run does.
+// only relays lines to its socket, so the tools go when the run does.
 type toolServer struct {
 	*mcp.Server
 	socket string
@@ -85,7 +85,8 @@ func (s *toolServer) accept(listener net.Listener) {
 		}
 		s.connected.Store(true)
 		context.AfterFunc(s.run, func() { _ = conn.Close() })
-		go func() { _ = s.Run(s.run, &mcp.IOTransport{Reader: conn, Writer: conn}) }()
+		// The relay limits a line, and answers where the SDK would hang up.
+		go func() { _ = s.Run(s.run, &mcp.IOTransport{Reader: conn, Writer: conn, MaxLineLength: -1}) }()
 	}
 }
 
