@@ -132,3 +132,12 @@ esac`)
 	f.contains(f.Arbor("thread"), "Add three things", "three todos", "exited with status 3")
 	f.equal("threads", len(decode[[]arbor.ThreadSummary](t, f.Arbor("thread", "--list", "--json"))), 4)
 }
+
+func TestABriefingThatIsTooLongIsRefused(t *testing.T) {
+	f := setUp(t, buildStage+product, `call todo_add "{\"subject\": \"x\", \"briefing\": \"$(head -c 65537 /dev/zero | tr '\0' x)\"}" || note "$REPLY"
+decide answer tried`)
+	f.Arbor("ask", "Add one")
+	f.once("")
+	f.contains(f.notes.Read("notes"), "a briefing is at most 64 KB")
+	f.equal("todos", strings.TrimSpace(f.Arbor("todo", "list", "--json")), "[]")
+}

@@ -136,13 +136,16 @@ func productTools(r *run, s *toolServer, request thread.Message, actions []threa
 		return r.settle(ctx, thread.Message{Kind: thread.Decision, Action: thread.Action(args.Action), Text: args.Text, Task: request.Task, Settles: request.Seq})
 	})
 	offer(s, "todo_add", "Add a todo, which a runner then works as a task.", func(ctx context.Context, args briefedTodoArgs) (string, error) {
+		if len(args.Briefing) > thread.MaxText {
+			return "", fmt.Errorf("a briefing is at most %d KB: put the rest in the detail", thread.MaxText>>10)
+		}
 		// No runner takes the todo before its briefing is in the thread.
 		intake, err := r.runner.threads.LockIntake(ctx)
 		if err != nil {
 			return "", err
 		}
 		defer intake.Release()
-		return r.addTodo(ctx, args.todoArgs, thread.Clip(args.Briefing, thread.MaxText))
+		return r.addTodo(ctx, args.todoArgs, args.Briefing)
 	})
 	offer(s, "stage_set", "Add a stage, or change one's agent, prompt or place.", r.setStage)
 	offer(s, "stage_remove", "Take a stage away.", func(ctx context.Context, args stageRef) (string, error) {
