@@ -3,6 +3,10 @@ package git
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -34,7 +38,7 @@ func (r *Repo) Fetch(ctx context.Context, remote, branch string) error {
 // Push moves a remote's branch to a commit. It must be a fast-forward, unless
 // the branch is still at replacing. It runs in tree, for the user's pre-push hook.
 func (r *Repo) Push(ctx context.Context, tree *Tree, remote, commit, branch, replacing string) error {
-	run := r.unattended()
+	run := r.anchored(r.unattended(), remote)
 	run.dir, run.options, run.env = tree.dir, run.options[len(r.options):], append(run.env, tree.env...)
 	args := []string{"push", "--porcelain", "--no-follow-tags"}
 	if replacing != "" {
@@ -49,6 +53,19 @@ func (r *Repo) Push(ctx context.Context, tree *Tree, remote, commit, branch, rep
 		}
 	}
 	return err
+}
+
+// anchored makes a remote's relative paths mean, in any worktree, what they mean in the main one.
+func (r *Repo) anchored(run runner, remote string) runner {
+	for i, url := range slices.Concat(r.ConfigValues("remote."+remote+".url"), r.ConfigValues("remote."+remote+".pushurl")) {
+		path := filepath.Join(r.Main, url)
+		if _, err := os.Stat(path); !filepath.IsAbs(url) && (err == nil || strings.HasPrefix(url, ".")) {
+			variable := "ARBOR_REMOTE_URL_" + strconv.Itoa(i) // -c would end the key at an = in the path
+			run = run.with(variable + "=" + url)
+			run.options = append(slices.Clip(run.options), "--config-env=url."+path+".insteadOf="+variable)
+		}
+	}
+	return run
 }
 
 // IsContended reports whether a push failed because another was updating the branch at that moment.
