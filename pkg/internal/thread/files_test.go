@@ -120,6 +120,18 @@ func TestATranscriptJoinsChunksAndStopsAtItsCap(t *testing.T) {
 	}
 }
 
+func TestATranscriptKeepsTheStartOfOneHugeMessage(t *testing.T) {
+	f := newFiles(t)
+	recorder, err := f.Record("r")
+	must(t, err)
+	recorder.Add("message", strings.Repeat("€", TranscriptCapacity))
+	recorder.Close()
+	entries, _, _ := f.Transcript("r", 0)
+	if kept := entries[0].Text; len(entries) != 2 || len(kept) < TranscriptCapacity-2*MaxText || strings.Trim(kept, "€") != "" {
+		t.Errorf("%d entries, the first a %s of %d bytes", len(entries), entries[0].Kind, len(kept))
+	}
+}
+
 // A thread is refused and kept as it is, or it replays and takes the next message.
 func FuzzADamagedThread(f *testing.F) {
 	f.Add([]byte(`{"seq":1,"kind":"opened"}` + "\n" + `{"kind":"handoff","stage":"a"}` + "\n" +

@@ -53,14 +53,19 @@ func (f Files) Record(run string) (*Recorder, error) {
 func (r *Recorder) Add(kind, text string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if kind != r.kind || r.pending.Len() > MaxText {
+	if kind != r.kind {
 		r.flush()
 	}
-	if r.room <= 0 {
-		return
-	}
 	r.kind = kind
-	r.pending.WriteString(text[:min(len(text), r.room)])
+	// Entries stay small, since the one that does not fit is dropped whole.
+	for _, char := range text {
+		if r.room <= 0 {
+			return
+		}
+		if r.pending.WriteRune(char); r.pending.Len() > MaxText {
+			r.flush()
+		}
+	}
 	if r.timer == nil {
 		r.timer = time.AfterFunc(flushDelay, func() {
 			r.mu.Lock()
