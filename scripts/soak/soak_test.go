@@ -35,6 +35,7 @@ func TestKilledOrStoppedAtEachStep(t *testing.T) {
 		sweepQuickly(t, c, signalFaults, 1)
 	}
 	sweepQuickly(t, behindFailureCase, signalFaults, 3)
+	sweepQuickly(t, restoreCase, signalFaults, 1)
 	sweepQuickly(t, removeRestoredCase, []fault{stop}, 2)
 }
 

@@ -201,13 +201,17 @@ func (r *Repo) refuseSubmodules(ctx context.Context, tip string) error {
 // setUp takes a task whose record says Adding from wherever it got to, to
 // ready. Each step can be repeated. If there can be no worktree, there is no task.
 func (r *Repo) setUp(ctx context.Context, rec *record) error {
+	mayHoldWork := exists(planPath(rec)) && r.needsNoRemains(rec) // an earlier run furnished it
 	tree, err := r.checkOut(ctx, rec)
 	if err == nil {
 		err = r.furnish(ctx, rec, tree)
 	}
-	if err != nil {
+	if err != nil && mayHoldWork {
+		return err
+	} else if err != nil {
 		return errors.Join(err, r.abandon(context.WithoutCancel(ctx), rec))
 	}
+	r.dropRemains(ctx, rec)
 	r.replenishSpares(ctx)
 	if err := r.provision(ctx, rec, tree); err != nil {
 		return err
@@ -219,7 +223,7 @@ func (r *Repo) setUp(ctx context.Context, rec *record) error {
 	if err != nil {
 		return AsRefusal(err).Say("%s is checked out, but postCheckout did not finish.", rec.Task).Next("git arbor claim " + rec.Task)
 	}
-	if err := r.amend(ctx, rec, func(rec *record) { rec.Adding = false }); err != nil {
+	if err := r.amend(ctx, rec, func(rec *record) { rec.Adding, rec.Restoring = false, "" }); err != nil {
 		return err
 	}
 	if failure != nil {
@@ -232,7 +236,7 @@ func (r *Repo) setUp(ctx context.Context, rec *record) error {
 // furnish gives a fresh worktree what git does not: its plan, or what was saved of it.
 func (r *Repo) furnish(ctx context.Context, rec *record, tree *git.Tree) error {
 	r.takeBack(ctx, rec)
-	if rec.Restoring != "" {
+	if !r.needsNoRemains(rec) {
 		if err := r.refill(ctx, rec, tree); err != nil {
 			return err
 		}

@@ -64,6 +64,9 @@ func (r *Repo) Restore(ctx context.Context, req RestoreRequest) (Restored, error
 		if err != nil {
 			return err
 		}
+		if unfinished != nil && strings.HasPrefix(unfinished.Restoring, was+"@") && r.needsNoRemains(unfinished) {
+			return cmp.Or(r.setUp(ctx, unfinished), error(taken(unfinished)))
+		}
 		var stone *tombstone
 		// Once the record names the tombstone, trimming leaves that alone.
 		if err := r.locked(ctx, removedLock, func(ctx context.Context) error {
@@ -178,12 +181,19 @@ func (r *Repo) startingPoint(ctx context.Context, rec *record) (string, error) {
 	return r.baseTip(ctx, rec.Base) // it landed, and the base has since dropped it
 }
 
-// refill puts what was saved into a fresh worktree, then drops the tombstone.
+// needsNoRemains reports whether a record names no tombstone, or one that dropRemains has dropped.
+func (r *Repo) needsNoRemains(rec *record) bool {
+	if rec.Restoring == "" {
+		return true
+	}
+	_, err := r.restoringFrom(rec)
+	return refusedAs(err, NotFound)
+}
+
+// refill puts what was saved into a fresh worktree.
 func (r *Repo) refill(ctx context.Context, rec *record, tree *git.Tree) error {
 	stone, err := r.restoringFrom(rec)
-	if refusedAs(err, NotFound) {
-		return r.amend(ctx, rec, func(rec *record) { rec.Restoring = "" }) // only this was left to do
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	elsewhere := stone.Head != "" && stone.Head != stone.Tip
@@ -212,16 +222,24 @@ func (r *Repo) refill(ctx context.Context, rec *record, tree *git.Tree) error {
 			}
 		}
 	}
-	if exists(r.savedFiles(stone)) {
-		if err := copyTree(r.savedFiles(stone), tree.Path); err != nil {
-			return err
-		} else if err := reviveSubmodules(ctx, stone, tree); err != nil {
-			return err
-		}
+	if !exists(r.savedFiles(stone)) {
+		return nil
+	} else if err := copyTree(r.savedFiles(stone), tree.Path); err != nil {
+		return err
 	}
-	// The worktree is now the only copy, so nothing after this may abandon it.
-	if err := cmp.Or(r.erase(ctx, stone), r.amend(ctx, rec, func(rec *record) { rec.Restoring = "" })); err != nil {
+	return reviveSubmodules(ctx, stone, tree)
+}
+
+// dropRemains makes a refilled worktree the only copy, so nothing after it may abandon that.
+func (r *Repo) dropRemains(ctx context.Context, rec *record) {
+	if r.needsNoRemains(rec) {
+		return
+	}
+	stone, err := r.restoringFrom(rec)
+	if err == nil {
+		err = r.erase(ctx, stone)
+	}
+	if err != nil {
 		warn(ctx, "could not drop the tombstone of %s: %v", rec.Task, err)
 	}
-	return nil
 }

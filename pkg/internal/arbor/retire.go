@@ -183,7 +183,7 @@ func (r *Repo) releaseBranch(ctx context.Context, rec *record, saved string) err
 // still there it never happened; otherwise it is finished, and its tombstone returned.
 func (r *Repo) resumeRemoval(ctx context.Context, rec *record) (*tombstone, error) {
 	stone := r.lastRemoval(rec.Task)
-	if stone == nil || stone.Record.ID != rec.ID || rec.Adding && rec.Restoring != "" {
+	if stone == nil || stone.Record.ID != rec.ID || rec.Adding && !r.needsNoRemains(rec) {
 		return nil, nil
 	}
 	if _, err := r.git.Tree(rec.Worktree); err == nil {
