@@ -90,7 +90,12 @@ func (r *Repo) recoverFlight(ctx context.Context, task driven) error {
 		return r.recoverFlight(ctx, task)
 	case operation.Name != "" || status.Branch != task.Branch:
 		return nil
-	case status.Head == f.Head && f.Candidate != f.Head:
+	case status.Staged && f.Candidate != "":
+		if status, err = r.undoHalfMove(ctx, task.tree, status, f.Head, f.Candidate); err != nil {
+			return err
+		}
+	}
+	if status.Head == f.Head && f.Candidate != f.Head {
 		if f.Candidate == "" && len(status.Uncommitted()) > 0 {
 			r.undoTornCheckout(ctx, task.tree, f.Head, f.Onto)
 		}
@@ -152,33 +157,4 @@ func (r *Repo) candidateFromReflog(ctx context.Context, rec *record) (string, er
 		return "", err
 	}
 	return reflog[at-1].Commit, nil
-}
-
-// abortRebase gives up a rebase of ours. Aborting discards edits, so any that
-// git did not make are saved first; after a gap in our watch, any could be.
-func (r *Repo) abortRebase(ctx context.Context, task driven, onto string, unwatched bool) error {
-	operation := task.tree.Operation()
-	if operation.Name != "rebase" {
-		return nil
-	}
-	status, err := task.tree.TrackedStatus(ctx)
-	if err != nil {
-		return err
-	}
-	edited := len(status.Unstaged) > 0 || unwatched && (len(status.Changed) > 0 || status.Head != onto)
-	if edited && !operation.Stillborn {
-		if err := r.rescue(ctx, task, status); err != nil {
-			return err
-		}
-	}
-	return task.tree.AbortRebase(ctx)
-}
-
-// rescue saves a live task's edits where restore finds them.
-func (r *Repo) rescue(ctx context.Context, task driven, status git.Status) error {
-	stone, err := r.preserve(ctx, task.record, task.tree, status, Rescued)
-	if err == nil {
-		warn(ctx, "gave up a half-finished rebase of %s; its files are saved: git arbor restore %s --as <name>", task.Task, stone.name())
-	}
-	return err
 }

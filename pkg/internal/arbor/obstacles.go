@@ -75,6 +75,22 @@ func (r *Repo) move(ctx context.Context, tree *git.Tree, from, to string) error 
 	return err
 }
 
+// undoHalfMove mends a move between two commits that took HEAD along, then
+// failed, and could not take HEAD back. One commit's files would pass for edits to the other.
+func (r *Repo) undoHalfMove(ctx context.Context, tree *git.Tree, status git.Status, from, to string) (git.Status, error) {
+	if status.Head == from {
+		from, to = to, from
+	}
+	if status.Head != to || !tree.IndexHolds(ctx, from) {
+		return status, nil
+	}
+	if err := tree.MoveHead(ctx, to, from, "arbor: move: undone"); err != nil {
+		return status, err
+	}
+	r.undoTornCheckout(ctx, tree, from, to)
+	return tree.Status(ctx)
+}
+
 // undoTornCheckout mends a worktree in which git failed partway from one commit
 // to another, with HEAD still on the first. It only touches a file that holds
 // the start of what git was writing, so an edit is never lost.

@@ -60,13 +60,25 @@ func (t *Tree) Move(ctx context.Context, from, to, why string) error {
 }
 
 // moveScript is one write, so that a kill cannot fall between the files and
-// HEAD. Whichever half fails, the other is left as it was.
+// HEAD. Whichever half fails, the other is left as it was, if the disk has room.
 const moveScript = `git update-index -q --refresh >/dev/null
 git update-ref -m "$3" HEAD "$2" "$1" || exit
 git read-tree --no-recurse-submodules -u -m "$1" "$2" && exit
 failed=$?
 git update-ref -m "$3: undone" HEAD "$1" "$2"
 exit $failed`
+
+// IndexHolds reports whether what is staged is exactly a commit's tree.
+func (t *Tree) IndexHolds(ctx context.Context, commit string) bool {
+	_, err := t.read(ctx, "diff-index", "--cached", "--quiet", "--ignore-submodules=none", commit, "--")
+	return err == nil
+}
+
+// MoveHead is the half of Move that touches no file.
+func (t *Tree) MoveHead(ctx context.Context, from, to, why string) error {
+	_, err := t.write(ctx, "update-ref", "-m", why, "HEAD", to, from)
+	return err
+}
 
 // IndexTree writes what is staged as a tree.
 func (t *Tree) IndexTree(ctx context.Context) (string, error) {

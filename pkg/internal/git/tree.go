@@ -61,6 +61,7 @@ type Operation struct {
 	Name   string // rebase, am, merge, cherry-pick, revert or bisect; "" for none
 	Branch string // the branch that a rebase or bisect will return to
 	Onto   string // where a rebase is going
+	Origin string // the commit that a rebase will return to
 	// Stillborn is a rebase that could not write down where it began, as on a
 	// full disk. It has moved nothing, and git can neither continue nor abort it.
 	Stillborn bool
@@ -83,8 +84,9 @@ func operationIn(gitDir string) Operation {
 		if _, err := os.Stat(filepath.Join(gitDir, state, "applying")); has[state] && err == nil {
 			return Operation{Name: "am"}
 		} else if has[state] {
+			origin := read(state, "orig-head")
 			return Operation{
-				Name: "rebase", Branch: BranchName(read(state, "head-name")), Onto: read(state, "onto"), Stillborn: read(state, "orig-head") == "",
+				Name: "rebase", Branch: BranchName(read(state, "head-name")), Onto: read(state, "onto"), Origin: origin, Stillborn: origin == "",
 			}
 		}
 	}
