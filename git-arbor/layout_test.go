@@ -27,7 +27,7 @@ var layers = [][]string{
 	{"pkg/internal/config"},
 	{"pkg/internal/store"},
 	{"pkg/internal/git"},
-	{"pkg/internal/proc", "pkg/internal/replica", "pkg/internal/spelling"},
+	{"pkg/internal/proc", "pkg/internal/replica", "pkg/internal/sieve", "pkg/internal/spelling"},
 }
 
 // testSupport are packages that only tests use, which may import anything.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"git-arbor/pkg/internal/arbor"
-	"git-arbor/pkg/mcp"
+	"git-arbor/pkg/internal/sieve"
 	"git-arbor/pkg/runner"
 )
 
@@ -64,6 +64,6 @@ func (c *runToolsCommand) run(ctx context.Context, in *invocation) error {
 	}
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	mcp.Relay(conn, in.stdin, in.stdout)
+	sieve.Relay(conn, in.stdin, in.stdout)
 	return nil
 }

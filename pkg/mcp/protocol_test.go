@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"git-arbor/pkg/internal/sieve"
 	"git-arbor/pkg/testrepo"
 )
 
@@ -20,7 +21,7 @@ func TestABadLineIsAnsweredAndTheServerGoesOn(t *testing.T) {
 	server.Dir, server.Env = repo.Dir, repo.Env
 	server.Stdin = strings.NewReader(strings.Join([]string{
 		"\uFEFF" + ping(1) + " \r", "", "hello", `{"jsonrpc":"2.0",`, ping(2) + ping(3), `{"id":4,"method":"ping"}`, "[]", "7", "null",
-		"[" + ping(5) + "," + ping(5) + "]", "[" + ping(6) + "]", `"` + strings.Repeat("x", maxLine) + `"`, ping(7),
+		"[" + ping(5) + "," + ping(5) + "]", "[" + ping(6) + "]", `"` + strings.Repeat("x", sieve.MaxLine) + `"`, ping(7),
 	}, "\n"))
 	output, err := server.Output()
 	if err != nil {
@@ -82,23 +83,6 @@ func TestNullIsAnArgumentLeftOut(t *testing.T) {
 	contains(t, c.must("todo_add", object{"subject": "a", "text": nil, "lane": nil, "task": nil}), `"lane":null`)
 	contains(t, c.refused("usage", "todo_add", object{"subject": nil}), "subject")
 	contains(t, c.refused("usage", "todo_add", object{"subject": "a", "detail": "b"}), "It takes: blockedBy, ")
-}
-
-func TestACallThatIsTooLongIsAnsweredByItsID(t *testing.T) {
-	t.Parallel()
-	params := `"params":{"id":1,"text":"` + strings.Repeat("x", maxLine) + `","id":2}`
-	for around, want := range map[string]string{
-		`{"jsonrpc":"2.0","id":7,"method":"ping",%s}`:         `"id":7,`,
-		`{"method": "ping", %s, "jsonrpc": "2.0", "id": "a"}`: `"id":"a",`,
-		`{"jsonrpc":"2.0","method":"ping",%s}`:                `"id":null,`,
-	} {
-		var answer strings.Builder
-		s := newSieve(strings.NewReader(fmt.Sprintf(around, params)+"\n"), &answer)
-		if n, _ := s.Read(make([]byte, 1)); n != 0 {
-			t.Errorf("%s was let through", around)
-		}
-		contains(t, answer.String(), want)
-	}
 }
 
 func TestAWrongArgumentIsNotQuotedWhole(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"git-arbor/pkg/internal/arbor"
+	"git-arbor/pkg/internal/sieve"
 )
 
 const instructions = `git-arbor lets many agents work on one repository at once, each in a task's own worktree, and land on trunk without pull requests.
@@ -49,7 +50,7 @@ func Serve(ctx context.Context, options Options) error {
 	for _, install := range tools {
 		install(s)
 	}
-	err := s.Run(ctx, lingering{sieved(options.In, options.Out), clientLeft})
+	err := s.Run(ctx, lingering{sieve.Transport(options.In, options.Out), clientLeft})
 	if errors.Is(err, io.EOF) {
 		return nil
 	}

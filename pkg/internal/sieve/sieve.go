@@ -1,4 +1,6 @@
-package mcp
+// Package sieve answers a line that is not JSON-RPC with an error, and keeps it
+// from the MCP SDK, which would hang up on every agent that the server is serving.
+package sieve
 
 import (
 	"bufio"
@@ -14,10 +16,9 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-const maxLine = 16 << 20
+// MaxLine is the size of the largest message.
+const MaxLine = 16 << 20
 
-// sieve answers a line that is not JSON-RPC with an error, and keeps it from
-// the SDK, which would hang up on every agent that the server is serving.
 type sieve struct {
 	lines   *bufio.Reader
 	passing bytes.Reader
@@ -48,7 +49,8 @@ func Relay(server io.ReadWriteCloser, in io.Reader, out io.Writer) {
 	}
 }
 
-func sieved(in io.Reader, out io.Writer) sdk.Transport {
+// Transport serves a client's streams through a sieve.
+func Transport(in io.Reader, out io.Writer) sdk.Transport {
 	s := newSieve(in, out)
 	return &sdk.IOTransport{Reader: s, Writer: s, MaxLineLength: -1}
 }
@@ -71,7 +73,7 @@ func (s *sieve) Read(p []byte) (int, error) {
 		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
 		switch {
 		case tooLong:
-			s.reject(idAtAnEnd(line), jsonrpc.CodeInvalidRequest, fmt.Sprintf("a message is at most %d MB", maxLine>>20))
+			s.reject(idAtAnEnd(line), jsonrpc.CodeInvalidRequest, fmt.Sprintf("a message is at most %d MB", MaxLine>>20))
 		case len(line) == 0:
 		case !json.Valid(line):
 			s.reject(nil, jsonrpc.CodeParseError, "the line is not JSON; a message is one line")
@@ -92,7 +94,7 @@ func (s *sieve) nextLine() (line []byte, tooLong bool, err error) {
 	for {
 		part, err := s.lines.ReadSlice('\n')
 		line = append(line, part...)
-		if tooLong = tooLong || len(line) > maxLine; tooLong {
+		if tooLong = tooLong || len(line) > MaxLine; tooLong {
 			line = append(line[:end], line[len(line)-end:]...)
 		}
 		if errors.Is(err, io.EOF) && len(line) > 0 {
