@@ -27,7 +27,12 @@ func (tab *Tab) Aim(selector string, across, down float64) Point {
 // Click clicks the middle of an element, or taps it on a touch screen.
 func (tab *Tab) Click(selector string) {
 	tab.t.Helper()
-	tab.ClickAt(tab.Aim(selector, 0.5, 0.5))
+	tab.await(func() bool {
+		point := tab.Aim(selector, 0.5, 0.5)
+		tab.Run("probe.guardClick()")
+		tab.ClickAt(point)
+		return !Eval[bool](tab, "probe.missed()")
+	}, func() string { return "a click to hit " + selector })
 }
 
 // ClickAt clicks or taps a point.

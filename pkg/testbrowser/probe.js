@@ -20,6 +20,7 @@ window.probe = {
       const point = { x: box.left + box.width * across, y: box.top + box.height * down };
       return el.contains(document.elementFromPoint(point.x, point.y)) ? point : null;
     };
+    probe.isAimedAt = (target) => [el, ...probe.find(selector)].some((one) => one.contains(target));
     if (!reach()) el.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
     return reach();
   },
@@ -31,6 +32,25 @@ window.probe = {
     const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true });
     document.activeElement.dispatchEvent(event);
   },
+
+  // What loads between the aim and the click can move something else under the pointer.
+  guardClick() {
+    const guard = new AbortController();
+    let missed = false;
+    const check = (event) => {
+      missed = !probe.isAimedAt(event.target);
+      if (!missed) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    };
+    addEventListener("click", check, { capture: true, once: true, signal: guard.signal });
+    probe.missed = () => {
+      guard.abort();
+      return missed;
+    };
+  },
+
+  missed: () => false, // on a page that the click has loaded
 
   awaitClick() {
     probe.click = new Promise((resolve) => {
