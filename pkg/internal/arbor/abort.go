@@ -19,14 +19,16 @@ func (r *Repo) abortRebase(ctx context.Context, task driven, onto string, unwatc
 	status, err := task.tree.TrackedStatus(ctx)
 	if err != nil {
 		return err
+	} else if operation.Stillborn() {
+		return task.tree.AbortRebase(ctx)
 	}
-	strays, err := r.straysOfRebase(ctx, task, status.Head)
+	strays, err := r.straysOfRebase(ctx, task, status.Head, operation.Origin)
 	if err != nil {
 		return err
 	}
 	status.Untracked = strays
 	edited := len(status.Unstaged)+len(strays) > 0 || unwatched && (len(status.Changed) > 0 || status.Head != onto)
-	if edited && !operation.Stillborn {
+	if edited {
 		if err := r.rescue(ctx, task, status); err != nil {
 			return err
 		}
@@ -41,11 +43,7 @@ func (r *Repo) abortRebase(ctx context.Context, task driven, onto string, unwatc
 
 // straysOfRebase lists the untracked files where the task's own belong, which stop an
 // abort. Git leaves them when it has written a commit's files, but cannot write the index.
-func (r *Repo) straysOfRebase(ctx context.Context, task driven, head string) ([]string, error) {
-	origin := task.tree.Operation().Origin
-	if origin == "" {
-		return nil, nil
-	}
+func (r *Repo) straysOfRebase(ctx context.Context, task driven, head, origin string) ([]string, error) {
 	changes, err := r.git.Changes(ctx, head, origin)
 	if err != nil {
 		return nil, err

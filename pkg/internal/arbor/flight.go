@@ -83,7 +83,7 @@ func (r *Repo) recoverFlight(ctx context.Context, task driven) error {
 	switch operation := task.tree.Operation(); {
 	case operation.Name == "rebase" && operation.Onto == f.Onto && ontoIsReal && len(status.Unmerged) > 0:
 		return r.settle(ctx, task.record, status.Unmerged...) // a real conflict, which is the agent's
-	case operation.Name == "rebase" && (operation.Onto == f.Onto || operation.Stillborn && status.Head == f.Head):
+	case operation.Name == "rebase" && (operation.Onto == f.Onto || operation.Stillborn() && status.Head == f.Head):
 		if err := r.abortRebase(ctx, task, f.Onto, true); err != nil {
 			return err
 		}

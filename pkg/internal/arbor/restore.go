@@ -232,11 +232,13 @@ func (r *Repo) refill(ctx context.Context, rec *record, tree *git.Tree) error {
 
 // dropRemains makes a refilled worktree the only copy, so nothing after it may abandon that.
 func (r *Repo) dropRemains(ctx context.Context, rec *record) {
-	if r.needsNoRemains(rec) {
+	if rec.Restoring == "" {
 		return
 	}
 	stone, err := r.restoringFrom(rec)
-	if err == nil {
+	if refusedAs(err, NotFound) { // an earlier run dropped it
+		return
+	} else if err == nil {
 		err = r.erase(ctx, stone)
 	}
 	if err != nil {

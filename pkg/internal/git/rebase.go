@@ -59,7 +59,7 @@ func (t *Tree) SkipCommit(ctx context.Context) error {
 // It discards edits to tracked files.
 func (t *Tree) AbortRebase(ctx context.Context) error {
 	how := "--abort"
-	if t.Operation().Stillborn {
+	if t.Operation().Stillborn() {
 		how = "--quit"
 	}
 	_, err := t.write(ctx, "rebase", how)

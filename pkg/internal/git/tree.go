@@ -62,10 +62,11 @@ type Operation struct {
 	Branch string // the branch that a rebase or bisect will return to
 	Onto   string // where a rebase is going
 	Origin string // the commit that a rebase will return to
-	// Stillborn is a rebase that could not write down where it began, as on a
-	// full disk. It has moved nothing, and git can neither continue nor abort it.
-	Stillborn bool
 }
+
+// Stillborn reports a rebase that could not write down where it began, as on a
+// full disk. It has moved nothing, and git can neither continue nor abort it.
+func (o Operation) Stillborn() bool { return o.Name == "rebase" && o.Origin == "" }
 
 // Operation reports what the worktree is in the middle of, with no process.
 func (t *Tree) Operation() Operation { return operationIn(t.GitDir) }
@@ -84,9 +85,8 @@ func operationIn(gitDir string) Operation {
 		if _, err := os.Stat(filepath.Join(gitDir, state, "applying")); has[state] && err == nil {
 			return Operation{Name: "am"}
 		} else if has[state] {
-			origin := read(state, "orig-head")
 			return Operation{
-				Name: "rebase", Branch: BranchName(read(state, "head-name")), Onto: read(state, "onto"), Origin: origin, Stillborn: origin == "",
+				Name: "rebase", Branch: BranchName(read(state, "head-name")), Onto: read(state, "onto"), Origin: read(state, "orig-head"),
 			}
 		}
 	}
